@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from statistics import mode
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .decoding import decoding_problem, read_lines
 from .grid import Record, filled, find_header, grid_content, names_text, sample
@@ -42,7 +42,8 @@ class Delimited:
             return self._declared
         index = find_header(rows, self._column)
         if self._column is not None:
-            return names_text(rows[index], self._column) or self._dialect.delimiter != _ONE_COLUMN
+            delimited = self._dialect.delimiter != _ONE_COLUMN and not self._dialect.padded
+            return delimited or names_text(rows[index], self._column)
         if self._dialect.padded:
             return False
         width = len(rows[index].cells)
@@ -89,7 +90,7 @@ class Delimited:
                 yield line
 
         number = self._start + 1
-        quoting = csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE
+        quoting: Any = csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE
         while True:
             reader = csv.reader(
                 feed(), delimiter=dialect.delimiter, quoting=quoting, skipinitialspace=dialect.padded, strict=True
@@ -112,7 +113,8 @@ class Delimited:
 
     def _find_delimiter(self) -> _Dialect:
         """The delimiter that gives a header with a known name, else the most rows as wide as the header."""
-        best, best_score = _Dialect(_ONE_COLUMN), (False, False, -1.0, 0)
+        best = _Dialect("\t" if self._path.suffix.lower() == ".tsv" else _ONE_COLUMN)
+        best_score = (False, False, -1.0, 0)
         for delimiter in _DELIMITERS:
             if not (rows := self._sample(_Dialect(delimiter))):
                 continue
@@ -126,7 +128,9 @@ class Delimited:
             # Below the first line, this may be prose in a file of one column.
             if index and (padded or not named):
                 spaced = any(cell.startswith(" ") for cell in header.cells)
-                if fit < 0.8 or (spaced and (not named or names_text(rows[0], self._column))):
+                set_apart = index <= 3 and header.number > rows[index - 1].number + 1
+                few = len(body) <= index and not named and not set_apart
+                if fit < 0.8 or few or (spaced and (not named or names_text(rows[0], self._column))):
                     continue
             if (score := (named, not header.problem, fit, -index)) > best_score:
                 best, best_score = _Dialect(delimiter, padded=padded), score
@@ -147,7 +151,7 @@ class Delimited:
                 bare = bare or "," in source
                 continue
             lines = re.split(r"\r\n?|\n", source.rstrip("\r\n"))
-            whole_lines = delimiter == "\t" and all(line.count("\t") + 1 == len(header.cells) for line in lines)
+            whole_lines = all(1 < line.count(delimiter) + 1 == len(header.cells) for line in lines)
             if whole_lines and (len(lines) > 1 or len(record.cells) != len(header.cells)):
                 literal += 1
                 continue

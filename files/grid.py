@@ -52,7 +52,8 @@ def find_header(rows: list[Record], column: str | None) -> int:
             return index
         # A word such as "comment" can also be a value, so a row further down must stand out from those above it.
         stands_out = index < first or row.number > rows[index - 1].number + 1 or len(used[index]) > len(used[first])
-        if stands_out and not _has_number(row):
+        under_title = len(used[first]) == 1 and not re.fullmatch(r"\w+", cell_text(rows[first].cells[used[first][0]]))
+        if (stands_out or under_title) and not _has_number(row):
             return index
     if _has_number(rows[first]):
         return next((index for index in range(first) if len(used[index]) > 1), first)
@@ -64,7 +65,7 @@ def _unique(headings: dict[int, str]) -> dict[int, str]:
     names = {}
     for index, heading in headings.items():
         name = heading.strip()
-        names[index] = f"column {index + 1}" if not name else name
+        names[index] = name or f"column {index + 1}"
         if (name and counts[name] > 1) or (not name and names[index] in counts):
             names[index] = f"{name} (column {index + 1})".strip()
     return names

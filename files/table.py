@@ -121,9 +121,11 @@ class Table:
         choices = [column for column, key in keys.items() if key == "text"]
         if not choices:
             sample = list(islice(self.rows(), 200))
-            prose = [column for column in self.columns if _is_prose([row.cells.get(column) for row in sample])]
+            cells = {column: [row.cells.get(column) for row in sample] for column in self.columns}
+            prose = [column for column in self.columns if _has_words(cells[column], 3)]
             named = [column for column, key in keys.items() if key in TEXT_NAMES]
-            choices = [column for column in named if column in prose] or prose or named or self.columns
+            worded = [column for column in named if _has_words(cells[column], 1)]
+            choices = [column for column in named if column in prose] or worded + prose or named or self.columns
         if len(choices) > 1:
             raise ValueError(f"{self.name}: the text could be in {listing(choices)}. Choose one with --column.")
         key = keys[choices[0]]
@@ -146,8 +148,8 @@ class Table:
             yield row
 
 
-def _is_prose(cells: list[object]) -> bool:
-    """Whether at least a third of the filled cells have three words or more."""
+def _has_words(cells: list[Any], count: int) -> bool:
+    """Whether at least a third of the filled cells have that many words or more."""
     texts = [cell for cell in cells if isinstance(cell, str) and cell.strip()]
-    wordy = sum(len(re.findall(r"[^\W\d_]\S*", text[:200])) >= 3 for text in texts)
+    wordy = sum(len(re.findall(r"[^\W\d_]\S*", text[:200])) >= count for text in texts)
     return wordy > 0 and 3 * wordy >= len(texts)

@@ -94,7 +94,7 @@ def test_spaces_after_delimiters(save):
 def test_names_ignore_case_and_space(save):
     with open_table(save("ID, Text \n1,a\n")) as table:
         assert (table.find("text"), table.column(" id"), table.find("other")) == ("Text", "ID", None)
-        with pytest.raises(ValueError, match="no column 'body'. Its columns are 'ID', 'Text'"):
+        with pytest.raises(ValueError, match=r"no column 'body'. Its columns are 'ID', 'Text'"):
             table.column("body")
 
 
@@ -103,6 +103,10 @@ def test_unnamed_and_repeated_columns_are_kept(save):
     assert read(path) == [["column 1", "text", "note (column 3)", "note (column 4)"], ["0", "a", "b", "c"]]
     with open_table(path) as table, pytest.raises(ValueError, match="several columns named 'note'"):
         table.find("note")
+
+
+def test_notes_above_one_column(save):
+    assert read(save("# Survey 2024\n# Source: shop\nComment\nfine\n")) == [["Comment"], ["fine"]]
 
 
 def test_a_value_is_not_taken_for_the_header(save):
@@ -118,6 +122,7 @@ def test_a_value_is_not_taken_for_the_header(save):
         ('lovely\n\n \nNA\nnull\n42\n""\n\n\n', ["lovely", "", " ", "NA", "null", "42", ""]),
         ('"Great" service\nfine\n', ['"Great" service', "fine"]),
         ("it cost\n1,000 pounds\n2,000 euros\nin all\n", ["it cost", "1,000 pounds", "2,000 euros", "in all"]),
+        ("a\nb;c\nd;e\n", ["a", "b;c", "d;e"]),
         ("", []),
     ],
 )
@@ -139,6 +144,10 @@ def test_one_column(save, header, body, texts):
 def test_bare_quotes_in_tsv_are_text(save, rows):
     rows = [["informal", "formal"], *rows]
     assert read(save("".join("\t".join(row) + "\n" for row in rows), "in.tsv")) == rows
+
+
+def test_bare_quotes_in_one_column(save):
+    assert read(save('text\n"hi"\nok\n', "in.tsv")) == [["text"], ['"hi"'], ["ok"]]
 
 
 @pytest.mark.parametrize(("cell", "text"), [('"""hi"" you"', '"hi" you'), ('"a, b"', "a, b"), ('"a\tb\nc"', "a\tb\nc")])
@@ -203,6 +212,7 @@ def test_the_text_column_is_found(save, content, chosen):
     ("content", "cause"),
     [
         ("id,pros,cons\n1,it boils very well,it is too loud\n", "could be in 'pros', 'cons'. Choose one with --column"),
+        ("comment,address\nnice,1 Old Mill Road\n", "could be in 'comment', 'address'"),
         ("That was lovely!\nSo was this.\n", "seems to have no header"),
         ("1,very nice\n2,it boils very well\n", "seems to have no header"),
     ],
@@ -247,9 +257,9 @@ def test_excel_sheets(tmp_path):
     assert read(path) == [["text"], ["a"]]
     path = workbook(tmp_path / "b.xlsx", May=[["text"], ["a"]], June=[["text"], ["b"]])
     assert read(path, sheet="june") == [["text"], ["b"]]
-    with pytest.raises(ValueError, match="'May', 'June'. Choose one with --sheet"):
+    with pytest.raises(ValueError, match=r"'May', 'June'. Choose one with --sheet"):
         read(path)
-    with pytest.raises(ValueError, match="no sheet 'July'. Its sheets are 'May', 'June'"):
+    with pytest.raises(ValueError, match=r"no sheet 'July'. Its sheets are 'May', 'June'"):
         read(path, sheet="July")
 
 
@@ -283,6 +293,7 @@ def test_plain_text_and_standard_input_are_judged_by_content(save, monkeypatch, 
 
 
 def test_a_named_column_makes_text_a_table(save):
+    assert read(save("Hi, you\n", "in.txt"), column="text") == [["text"], ["Hi, you"]]
     assert read(save("id,said\n1,a\n", "in.txt"), column="said") == [["id", "said"], ["1", "a"]]
 
 
