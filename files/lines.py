@@ -24,7 +24,7 @@ def read_plain(path: Path, encoding: str, limit: int | None) -> Content:
 
 def _json_row(place: str, line: str, encoding: str) -> Row:
     try:
-        value = json.loads(line, strict=False)
+        value = json.loads(line, strict=True)
     except json.JSONDecodeError as error:
         return Row(place, {}, f"it is not valid JSON at character {error.pos + 1}. Write one whole object a line.")
     except (ValueError, RecursionError):

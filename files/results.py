@@ -54,21 +54,20 @@ def choose_prefix(table: Table, styles: Sequence[str] | None, given: str | None)
     raise ValueError(f"{table.name} already has a column {taken[0]!r}. Choose other names with --prefix.")
 
 
-def _telling_words(result: Result, style: str) -> str:
+def telling_words(result: Result, style: str) -> list[dict[str, Any]]:
     """The strongest words that pull the way the label does, if they are at least half as strong as the first."""
     label, score = result["styles"][style]["label"], result["styles"][style]["score"]
     if label == "neutral" or label.startswith("not "):
-        return ""
-    words = [(word["scores"][style], word["text"]) for word in result["words"]]
-    if score < 0.5 and any(weight < 0 for weight, _ in words):
-        words = [(-weight, text) for weight, text in words]
-    words.sort(key=lambda word: -word[0])
-    chosen: dict[str, str] = {}
-    for weight, text in words:
-        if len(chosen) == _MOST_WORDS or weight < max(_WEAKEST_WORD, words[0][0] / 2):
+        return []
+    sign = -1 if score < 0.5 and any(word["scores"][style] < 0 for word in result["words"]) else 1
+    words = sorted(result["words"], key=lambda word: -sign * word["scores"][style])
+    chosen: dict[str, dict[str, Any]] = {}
+    for word in words:
+        weakest = max(_WEAKEST_WORD, sign * words[0]["scores"][style] / 2)
+        if len(chosen) == _MOST_WORDS or sign * word["scores"][style] < weakest:
             break
-        chosen.setdefault(text.casefold(), text)
-    return ", ".join(chosen.values())
+        chosen.setdefault(word["text"].casefold(), word)
+    return list(chosen.values())
 
 
 def added_cells(result: Result, styles: Sequence[str] | None) -> list[Any]:
@@ -76,7 +75,8 @@ def added_cells(result: Result, styles: Sequence[str] | None) -> list[Any]:
     cells = [result["rewrite"]] if styles is None else []
     for style in styles or ():
         if result["styles"]:
-            cells += [result["styles"][style]["score"], result["styles"][style]["label"], _telling_words(result, style)]
+            words = ", ".join(word["text"] for word in telling_words(result, style))
+            cells += [result["styles"][style]["score"], result["styles"][style]["label"], words]
         else:
             cells += [None, None, None]
     return [*cells, result["status"], " ".join(dict.fromkeys(warning["message"] for warning in result["warnings"]))]

@@ -71,7 +71,8 @@ class Writer:
 
             def write(cells: list[Any]) -> None:
                 writer.writerow(
-                    f"'{text}" if guard.match(text) else text for guard, text in zip(guards, map(_text, cells))
+                    f"'{text}" if guard.match(text) else text
+                    for guard, text in zip(guards, map(_text, cells), strict=True)
                 )
 
             write(self._header())
@@ -98,7 +99,7 @@ class Writer:
             sheet.append([cell(_excel_value(name)) for name in header])
             for cells in rows:
                 values = [_excel_value(value) for value in cells]
-                if cut := [name for name, value in zip(header, values) if _too_long_for_excel(value)]:
+                if cut := [name for name, value in zip(header, values, strict=True) if _too_long_for_excel(value)]:
                     self.cut += 1
                     note = f"{cut[0]!r} is cut at Excel's limit of {EXCEL_CHARS:,} characters. Write .csv to keep it."
                     values[-1] = _excel_value(f"{note} {cells[-1]}".strip())
@@ -126,7 +127,7 @@ class Writer:
         with path.open("wb") as file, pq.ParquetWriter(file, schema) as writer:
             while batch := list(islice(rows, 2048)):
                 arrays = []
-                for field, cells in zip(fields, zip(*batch)):
+                for field, cells in zip(fields, zip(*batch, strict=True), strict=False):
                     as_text = field.type == pa.string()
                     values = [_text(cell) if as_text and cell is not None else cell for cell in cells]
                     arrays.append(pa.array(values, field.type))

@@ -165,7 +165,7 @@ def test_types_are_kept(tmp_path):
         "n": pa.array([7], pa.int8()),
         "price": [Decimal("1.50")],
         "at": [moment],
-        "zoned": [moment.replace(tzinfo=datetime.timezone.utc)],
+        "zoned": [moment.replace(tzinfo=datetime.UTC)],
         "tags": [["x"]],
         "kind": pa.array(["k"]).dictionary_encode(),
     }
@@ -188,9 +188,9 @@ def test_parquet_types_are_found_from_every_row(tmp_path):
 def test_text_never_becomes_a_formula(tmp_path, out):
     texts = ["=1+1", "+a1", "- a point", "@demo hi", " =1"]
     others = ["=1+1", "+SUM(A1)", "-LOG10(2)", "@SUM(A1)", "-a|b"]
-    source = save(tmp_path / "in.csv", [["text", "=note"], *zip(texts, others), ["-1.5", "-"]])
+    source = save(tmp_path / "in.csv", [["text", "=note"], *zip(texts, others, strict=True), ["-1.5", "-"]])
     run(source, out)
-    guarded = [[f"'{text}", f"'{other}", f"'{text.upper()}"] for text, other in zip(texts, others)]
+    guarded = [[f"'{text}", f"'{other}", f"'{text.upper()}"] for text, other in zip(texts, others, strict=True)]
     assert [row[:3] for row in load(out)] == [["text", "'=note", "rewrite"], *guarded, ["-1.5", "-", "-1.5"]]
     run(source, tmp_path / "out.xlsx")
     cells = [cell for row in openpyxl.load_workbook(tmp_path / "out.xlsx").active["A:C"] for cell in row]

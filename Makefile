@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+STAMP := .venv/.installed
+
+.PHONY: .venv demo test lint figures lock
+
+.venv: $(STAMP)
+
+# The stamp is written last, so a broken or stale environment is built again.
+$(STAMP): requirements.lock setup.cfg $(if $(shell $(BIN)/python -c "import stylex; print(1)" 2>/dev/null),,FORCE)
+	$(PYTHON) -m venv --clear .venv
+	$(BIN)/pip install --quiet --no-compile --constraint requirements.lock --editable ".[train,dev]"
+	touch $@
+
+FORCE:
+
+demo: .venv
+	$(BIN)/stylex explain "Thanks, that was lovely!" "Stop wasting my time, you clown." "I'm scared of tomorrow's results 😰"
+	$(BIN)/stylex rewrite "thx, c u at 5" "me n my sister r gonna be late cuz the trains messed up again"
+
+test: .venv
+	$(BIN)/pytest -q
+
+# mypy must see the checkout under the package's name, or it misses errors.
+lint: .venv
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	folder=$$(mktemp -d) && ln -s "$(CURDIR)" "$$folder/stylex" && cd "$$folder" && \
+	"$(CURDIR)/$(BIN)/mypy" --config-file stylex/pyproject.toml --cache-dir "$(CURDIR)/.mypy_cache" -p stylex; \
+	status=$$?; rm -r "$$folder"; exit $$status
+
+figures: .venv
+	$(BIN)/python -m stylex.evaluation.figures stylex-base docs/records/stylex-base.json
+	$(BIN)/python -m stylex.evaluation.figures cari-base docs/records/cari-base.json --sample runs/sample.json
+
+lock:
+	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > requirements.lock
