@@ -1,0 +1,136 @@
+"""The `formality-rewrite` pipeline: a document in, its formal rewrite and the edits out."""
+
+from typing import Any, NamedTuple
+
+import regex
+import torch
+
+from .common_cari import TextPipeline, looks_english, token_batches, warning
+from .document_cari import find_edits, plain, split_sentences
+from .guards_cari import FAULTS, find_fault
+from .rules_cari import Proposal, apply_rules, replace_spans
+from .spans_cari import mask
+
+_BATCH_TOKENS = 2048
+_MAX_PLACEHOLDERS = 99
+
+
+class _Sentence(NamedTuple):
+    start: int
+    end: int
+    masked: str
+    hidden: dict[str, str]
+    source: str  # What the model reads: masked, plain, and with the user's own rules applied.
+    proposals: list[Proposal]
+    route: str  # "model", "title", "too_long" or "not_english"
+
+
+class FormalityRewritePipeline(TextPipeline):
+    """Rewrites informal English as formal English, sentence by sentence.
+
+    A result holds `text`, `rewrite`, `edits` (`start`, `end`, `before` and `after`) and `warnings`.
+    """
+
+    _buffer_texts = 256
+    _buffer_chars = 30_000
+
+    def preprocess(self, texts: list[str]) -> list[tuple[str, list[_Sentence]]]:  # type: ignore[override]
+        words = self.tokenizer._rules.protected_words
+        return [(text, [self._prepare(text, *sentence) for sentence in split_sentences(text, words)]) for text in texts]
+
+    def _prepare(self, text: str, start: int, end: int, spans: list[Any], title: bool) -> _Sentence:
+        rules = self.tokenizer._rules
+        if len(spans) > _MAX_PLACEHOLDERS or end - start > 20 * self.tokenizer.model_max_length:
+            return _Sentence(start, end, "", {}, "", [], "too_long")
+        masked, hidden = mask(text[start:end], spans)
+        source = plain(masked)
+        if not looks_english(regex.findall(r"[\p{L}'’]++", source)):
+            return _Sentence(start, end, masked, hidden, source, [], "not_english")
+        proposals = rules.propose(source)
+        # A user's rule with one alternative is an order: its result is put in, and then protected.
+        if orders := [proposal for proposal in proposals if proposal.source == "user" and proposal.safe]:
+            for index, order in enumerate(orders):
+                formal = order.alternatives[0]
+                if formal:
+                    placeholder = f"[{len(hidden) + 1}]"
+                    opening = order.start == 0 and not title and formal.split()[0].islower()
+                    hidden[placeholder] = formal[0].upper() + formal[1:] if opening else formal
+                    orders[index] = order._replace(alternatives=(placeholder,))
+            source = replace_spans(source, orders)
+            proposals = rules.propose(source)
+        return _Sentence(start, end, masked, hidden, source, proposals, "title" if title else "model")
+
+    def forward(self, model_inputs: Any, **forward_params: Any) -> Any:
+        with self.device_placement(), torch.inference_mode():
+            return self._forward(model_inputs, **forward_params)
+
+    def _forward(self, documents: Any, batch_size: int | None = None) -> Any:  # type: ignore[override]
+        """The documents, and the model's output for each distinct sentence that fits into it."""
+        sentences = {s.source: s for _, found in documents for s in found if s.route == "model"}
+        encoded = {source: self.tokenizer._input_ids(source, s.proposals) for source, s in sentences.items()}
+        limit = min(self.tokenizer.model_max_length, self.model.config.encoder.max_position_embeddings)
+        sources = [source for source, ids in encoded.items() if len(ids) <= limit]
+        outputs = {}
+        for batch in token_batches([len(encoded[source]) for source in sources], _BATCH_TOKENS, batch_size):
+            chosen = [sources[index] for index in batch]
+            outputs |= dict(zip(chosen, self._generate([encoded[source] for source in chosen]), strict=True))
+        return documents, outputs
+
+    def _generate(self, rows: list[list[int]]) -> list[str | None]:
+        """None for a row whose output does not end in time. That limit is the row's own, whatever its batch."""
+        positions = self.model.config.decoder.max_position_embeddings
+        limits = [min(positions, 2 * row.index(self.tokenizer.sep_token_id) + 24) for row in rows]
+        inputs = self.tokenizer.pad({"input_ids": rows}, return_tensors="pt").to(self.device)
+        generated = self.model.generate(**inputs, max_length=max(limits), do_sample=False).tolist()
+        return [
+            self.tokenizer.decode(ids, skip_special_tokens=True).strip()
+            if self.tokenizer.sep_token_id in ids[1:limit]
+            else None
+            for ids, limit in zip(generated, limits, strict=True)
+        ]
+
+    def postprocess(self, scored: Any) -> list[dict[str, Any]]:  # type: ignore[override]
+        documents, outputs = scored
+        return [self._result(text, sentences, outputs) for text, sentences in documents]
+
+    def _result(self, text: str, sentences: list[_Sentence], outputs: dict[str, str | None]) -> dict[str, Any]:
+        edits, warnings = [], []
+        for sentence in sentences:
+            rewrite, code, message = self._choose(sentence, outputs)
+            if rewrite is not None:
+                edits += find_edits(sentence.masked, rewrite, sentence.hidden, sentence.start)
+            if code:
+                warnings.append(warning(code, message, sentence.start, sentence.end))
+        parts, position = [], 0
+        for edit in edits:
+            parts += [text[position : edit["start"]], edit["after"]]
+            position = edit["end"]
+        return {"text": text, "rewrite": "".join([*parts, text[position:]]), "edits": edits, "warnings": warnings}
+
+    def _choose(self, sentence: _Sentence, outputs: dict[str, str | None]) -> tuple[str | None, str, str]:
+        """The masked rewrite, or None to leave the sentence, and a warning's code and message if there is one."""
+        source, proposals = sentence.source, sentence.proposals
+        if sentence.route == "not_english":
+            return None, "not_english", "This sentence does not look like English, so it was left as it is."
+        if sentence.route == "too_long":
+            return None, "too_long", "This sentence is too long for the model, so it was left as it is."
+        if sentence.route == "title":
+            return apply_rules(source, proposals, finish=False), "", ""
+        output = outputs.get(source)
+        if output is None:
+            fault = ("lost_ending" if source in outputs else "too_long", "")
+        else:
+            output = _keep_open_ending(source, plain(output))
+            if not (found := find_fault(source, output, proposals, self.tokenizer._rules)):
+                return output, "", ""
+            fault = found
+        detail = f" ({fault[1]!r})" if fault[1] else ""
+        message = f"The model's rewrite {FAULTS[fault[0]]}{detail}, so only the safe rules were applied."
+        return apply_rules(source, proposals), fault[0], message
+
+
+def _keep_open_ending(source: str, output: str) -> str:
+    """A greeting, a line before a list or a piece of a long sentence keeps its comma, colon or semicolon."""
+    if regex.search(r"\w[,:;]$", source[-2:]):
+        return output.rstrip(".,:;!") + source[-1]
+    return output
