@@ -1,0 +1,52 @@
+"""One `datasets` builder for each corpus. Only this package knows a corpus's raw format."""
+
+from .amazon import Amazon
+from .davidson import Davidson
+from .enron import Enron
+from .goemotions import Goemotions
+from .gyafc import Gyafc
+from .hummingbird import Hummingbird
+from .multilexnorm import Multilexnorm
+from .offenseval import Offenseval
+from .pair_table import PairTable
+from .pavlick_formality import PavlickFormality
+from .rocs_mt import RocsMt
+from .semeval_ec import SemevalEc
+from .sst import Sst
+from .stanford_politeness import StanfordPoliteness
+from .style_table import StyleTable
+from .tatoeba import Tatoeba
+from .written_formality import WrittenFormality
+from .written_styles import WrittenStyles
+
+__all__ = [
+    "Amazon",
+    "Davidson",
+    "Enron",
+    "Goemotions",
+    "Gyafc",
+    "Hummingbird",
+    "Multilexnorm",
+    "Offenseval",
+    "PairTable",
+    "PavlickFormality",
+    "RocsMt",
+    "SemevalEc",
+    "Sst",
+    "StanfordPoliteness",
+    "StyleTable",
+    "Tatoeba",
+    "WrittenFormality",
+    "WrittenStyles",
+]
+
+_STYLE_CORPORA = {
+    builder.corpus: builder
+    for builder in (
+        *(Hummingbird, StanfordPoliteness, Sst, Davidson, SemevalEc),
+        *(Goemotions, Offenseval, Amazon, Enron, WrittenStyles),
+    )
+}
+_FORMALITY_CORPORA = {
+    builder.corpus: builder for builder in (Gyafc, RocsMt, Multilexnorm, PavlickFormality, Tatoeba, WrittenFormality)
+}
