@@ -1,0 +1,1 @@
+"""Shipped models, loading and export. Private: use `stylex.load` and the command line."""

@@ -1,0 +1,90 @@
+"""Adapter folders, such as the shipped models: LoRA weights and heads, merged into their base on first use.
+
+Their files do not have the names that peft and transformers look for. Under those names, `AutoModel` would return
+the bare base model without a word.
+"""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+import torch
+from filelock import FileLock
+from huggingface_hub import cached_assets_path
+from safetensors.torch import load_file, save_file
+
+from ..common_stylex import check_format_version
+from ..files.atomic import atomic_folder
+from .export import RECORD_NAME, save_model
+from .families import FAMILIES
+from .records import write_json
+
+_FORMAT_VERSION = 1
+_MANIFEST, _WEIGHTS = "stylex_adapter.json", "stylex_adapter.safetensors"
+_ROOT = Path(__file__).parent.parent
+_CODE = ("*_stylex.py", "cari/*.py", "cari/tables/*.tsv", "hub/*.py")
+
+
+def is_adapter(folder: Path) -> bool:
+    return (folder / _MANIFEST).is_file()
+
+
+def save_adapter(
+    folder: Path,
+    weights: dict[str, torch.Tensor],
+    *,
+    config: Any,
+    base: str,
+    revision: str | None,
+    scale: float,
+    options: dict[str, Any],
+    record: dict[str, Any],
+) -> None:
+    """`weights` holds `<layer>.lora_A.weight` and `<layer>.lora_B.weight`, and whole tensors under their own names."""
+    manifest = {
+        "format_version": _FORMAT_VERSION,
+        "base_model": base,
+        "base_revision": revision,
+        "lora_scale": scale,
+        "config": {key: value for key, value in config.to_diff_dict().items() if key not in config.sub_configs},
+        "options": options,
+    }
+    with atomic_folder(folder) as temporary:
+        save_file({name: weight.half().cpu().contiguous() for name, weight in weights.items()}, temporary / _WEIGHTS)
+        write_json(temporary / _MANIFEST, manifest)
+        write_json(temporary / RECORD_NAME, record)
+
+
+def _merge(folder: Path, manifest: dict[str, Any]) -> tuple[Any, Any]:
+    config = manifest["config"]
+    with torch.random.fork_rng(devices=[]):  # Filling the cache must not shift a caller's random numbers.
+        model, tokenizer = FAMILIES[config["model_type"]].from_base(
+            manifest["base_model"], manifest["base_revision"], config, manifest["options"]
+        )
+    weights = {name: weight.float() for name, weight in load_file(folder / _WEIGHTS).items()}
+    for name, weight in weights.items():
+        if ".lora_A." in name:
+            update = manifest["lora_scale"] * weights[name.replace(".lora_A.", ".lora_B.")] @ weight
+            model.get_parameter(name.replace(".lora_A.", ".")).data.add_(update)
+        elif ".lora_B." not in name:
+            model.get_parameter(name).data.copy_(weight)
+    return model, tokenizer
+
+
+def merged_folder(folder: Path) -> Path:
+    """The standalone model under `HF_ASSETS_CACHE`. An entry is named by all that made it, and never changes."""
+    manifest = json.loads((folder / _MANIFEST).read_bytes())
+    check_format_version(manifest.get("format_version"), _FORMAT_VERSION, str(folder / _MANIFEST))
+    digest = hashlib.sha256()
+    for path in [folder / _MANIFEST, folder / _WEIGHTS, *(path for code in _CODE for path in sorted(_ROOT.glob(code)))]:
+        digest.update(hashlib.sha256(path.read_bytes()).digest())
+    entry = cached_assets_path("stylex", "models", "merged") / digest.hexdigest()[:32]
+    if not entry.exists():
+        with FileLock(entry.with_suffix(".lock")):
+            if not entry.exists():
+                record = folder / RECORD_NAME
+                save_model(
+                    entry, *_merge(folder, manifest), json.loads(record.read_bytes()) if record.exists() else None
+                )
+    return entry

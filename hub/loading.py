@@ -1,0 +1,106 @@
+"""Opening a model by its shipped name, its folder or its Hub id, with our installed classes."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import PreTrainedConfig
+from transformers.utils import cached_file
+
+from .adapters import is_adapter, merged_folder
+from .devices import check_device
+from .export import RECORD_NAME, save_model
+from .families import FAMILIES
+from .rules import read_user_rules
+
+_SHIPPED = Path(__file__).parent.parent / "pretrained"
+
+
+def _shipped_names() -> list[str]:
+    return sorted(folder.name for folder in _SHIPPED.glob("*") if is_adapter(folder))
+
+
+def _resolve(model: str | Path) -> str:
+    """A shipped name always means the shipped model: write `./stylex-base` for a folder of that name."""
+    folder = _SHIPPED / model if isinstance(model, str) and model in _shipped_names() else Path(model).expanduser()
+    if is_adapter(folder):
+        return str(merged_folder(folder))
+    return str(folder if folder.is_dir() else model)
+
+
+def _model_type(source: str, **hub_options: Any) -> str | None:
+    local = Path(source).exists() or source.startswith((".", "/", "~")) or source.count("/") > 1
+    try:
+        if not local or Path(source, "config.json").is_file():
+            return PreTrainedConfig.get_config_dict(source, **hub_options)[0].get("model_type")
+        cause = "it is no folder with a config.json"
+    except (OSError, ValueError) as error:
+        cause = str(error).split("\n")[0].rstrip(".")
+    raise OSError(
+        f"Cannot open the model {source!r}: {cause}. Name a model folder, a Hub id, or {' or '.join(_shipped_names())}."
+    )
+
+
+def is_trained_model(model: str, revision: str | None = None) -> bool:
+    """Whether this is one of ours, as against a pretrained base."""
+    return _model_type(_resolve(model), revision=revision) in FAMILIES
+
+
+def load_parts(model: str | Path, rules: str | Path | None = None, **hub_options: Any) -> tuple[Any, Any]:
+    """The model, in fp32, and its tokenizer. No code from the folder runs."""
+    source = _resolve(model)
+    family = FAMILIES.get(str(found := _model_type(source, **hub_options)))
+    if family is None:
+        raise ValueError(f"{model} is a {found} model, not one of stylex's. Train one from it with train.py.")
+    if rules is not None and found != "cari":
+        raise ValueError(f"Rules are for rewriting, and {model} explains. Leave them out, or name a CARI model.")
+    user_rules = {} if rules is None else read_user_rules(rules)
+    loaded, report = family.model.from_pretrained(
+        source, dtype=torch.float32, use_safetensors=True, output_loading_info=True, **hub_options
+    )
+    if report["missing_keys"]:
+        raise ValueError(f"{model} lacks the weights {min(report['missing_keys'])}. Export or download it again.")
+    tokenizer = family.tokenizer.from_pretrained(source, **hub_options)
+    if user_rules:
+        tokenizer._add_user_rules(user_rules)
+    return loaded, tokenizer
+
+
+def load(
+    model: str | Path,
+    *,
+    device: str | int | torch.device | None = None,
+    backend: str = "torch",
+    revision: str | None = None,
+    token: str | bool | None = None,
+    max_chars: int | None = None,
+    rules: str | Path | None = None,
+) -> Any:
+    """The pipeline for a model. It never runs code from the model's folder.
+
+    Args:
+        model: `stylex-base`, `cari-base`, a folder or a Hub id. The first use of a shipped model downloads its base.
+        device: Such as `cpu` or `cuda:1`. A GPU if there is one, when left out.
+        backend: `torch`.
+        revision: A branch, tag or commit of a Hub repository.
+        token: For a private Hub repository.
+        max_chars: The longest text to accept, 200,000 characters when left out.
+        rules: For CARI, a CSV of `informal,formal`. The same word twice protects it.
+
+    Example:
+        >>> load("stylex-base")("Thanks, that was lovely!")["styles"]["politeness"]["label"]
+        'polite'
+    """
+    if backend != "torch":
+        raise ValueError(f"There is no backend {backend!r}. Use torch.")
+    checked = check_device(device)
+    loaded, tokenizer = load_parts(model, rules, revision=revision, token=token)
+    family = FAMILIES[loaded.config.model_type]
+    return family.pipeline(loaded, tokenizer, task=family.task, device=checked, max_chars=max_chars)
+
+
+def export(model: str | Path, folder: str | Path, rules: str | Path | None = None) -> None:
+    """Write a standalone folder with this release's code."""
+    record = cached_file(_resolve(model), RECORD_NAME, _raise_exceptions_for_missing_entries=False)
+    save_model(folder, *load_parts(model, rules), json.loads(Path(record).read_bytes()) if record else None)
