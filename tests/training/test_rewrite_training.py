@@ -1,0 +1,103 @@
+import json
+
+import pytest
+import torch
+
+import stylex
+from stylex.training.noise import Noiser
+from stylex.training.recipe import build_recipe
+from stylex.training.rewrite_pairs import load_pairs
+from stylex.training.rewrite_recipe import RewriteRecipe, RewriteSource
+from stylex.training.rewrite_stages import RewriteTraining
+
+SENTENCE = "Tom does not think that you are going to need the ticket for the museum."
+
+
+def prepare(values):
+    return RewriteTraining(build_recipe(RewriteRecipe, values))
+
+
+@pytest.mark.parametrize(("base", "injection"), [("bert", "nr"), ("bert", "cari"), ("bart", "rb"), ("bart", "rcat")])
+def test_each_method_trains_and_is_saved_with_the_model(rewrite_recipe, bases, base, injection, tmp_path):
+    folder = prepare(rewrite_recipe | {"model": bases[base], "injection": injection}).train()
+    losses = [
+        entry["eval_loss"]
+        for entry in json.loads((tmp_path / "run/stage/log.json").read_text())
+        if "eval_loss" in entry
+    ]
+    assert losses[-1] < losses[0]
+    assert stylex.load(folder).tokenizer.init_kwargs["injection"] == injection
+
+
+def test_back_translation_adds_pairs(rewrite_recipe):
+    training = prepare(
+        rewrite_recipe | {"back_translation": [{"corpus": "written_formality", "max_rows": 5, "max_words": 6}]}
+    )
+    before = len(training.features)
+    training.train()
+    added = [training.tokenizer.decode(row["labels"], skip_special_tokens=True) for row in training.features[before:]]
+    assert added == training.sentences
+    assert len(added) == 5
+
+
+def test_the_adapter_gives_the_trained_model_with_the_users_rules(rewrite_recipe, write_csv):
+    rules = str(write_csv("rules.csv", [("informal", "formal"), ("zq", "the queue")]))
+    folder = prepare(rewrite_recipe | {"lora": {"r": 4}, "rules": rules, "num_beams": 2}).train()
+    whole, adapter = (stylex.load(path) for path in (folder, folder.with_name("adapter")))
+    torch.testing.assert_close(adapter.model.state_dict(), whole.model.state_dict(), atol=2e-3, rtol=0)
+    assert adapter.tokenizer.encode("in zq") == whole.tokenizer.encode("in zq")
+    assert "the queue" in adapter.tokenizer.decode(adapter.tokenizer.encode("in zq"))
+    assert adapter.model.generation_config.num_beams == 2
+
+
+def test_training_goes_on_from_a_trained_model(rewrite_recipe, cari_folder):
+    folder = prepare(rewrite_recipe | {"model": str(cari_folder), "lora": {"r": 4}}).train()
+    old, new = (stylex.load(path).model.state_dict() for path in (cari_folder, folder))
+    assert not torch.equal(old["encoder.layers.0.fc1.weight"], new["encoder.layers.0.fc1.weight"])
+    assert not folder.with_name("adapter").exists()
+
+
+def test_lora_on_two_berts_is_refused(rewrite_recipe, bases):
+    with pytest.raises(ValueError, match="Remove lora"):
+        prepare(rewrite_recipe | {"model": bases["bert"], "lora": {}})
+
+
+def test_test_corpora_cannot_be_trained_on(rewrite_recipe, data_dir):
+    (data_dir / "rocs_mt").mkdir()
+    for kind in ("raw", "norm"):
+        (data_dir / f"rocs_mt/RoCS-MT.src.{kind}-manseg+docid.en.tsv").write_text("2\ttext\n")
+    with pytest.raises(ValueError, match="rocs_mt has no train split"):
+        prepare(rewrite_recipe | {"data": [{"corpus": "rocs_mt"}]})
+
+
+def test_the_noiser_is_seeded_and_makes_every_kind_of_pair(rules):
+    first, again, other = (
+        [noiser.pair(SENTENCE) for _ in range(200)] for noiser in (Noiser(rules, s) for s in (1, 1, 2))
+    )
+    assert first == again != other
+    assert any(informal == formal for informal, formal in first)
+    assert any("gonna" in informal and "going to" in formal for informal, formal in first)
+    assert not any(formal.startswith("Tom ") for _, formal in first)
+    copied = [pair for pair in first if "ticket" not in pair[1]]
+    assert any(
+        p.source == "spelling" and informal[p.start : p.end] in formal
+        for informal, formal in copied
+        for p in rules.propose(informal)
+    )
+
+
+@pytest.mark.parametrize(
+    ("sentence", "cleaned"),
+    [
+        ("It's been cold, and I can't go.", "It has been cold, and I cannot go."),
+        ("Don't you know?", None),
+        ("He's gone.", None),
+    ],
+)
+def test_the_noiser_starts_from_plainly_formal_sentences(rules, sentence, cleaned):
+    assert Noiser(rules, 0).clean(sentence) == cleaned
+
+
+def test_guarded_leaves_out_pairs_that_the_pipeline_would_refuse(rules, write_csv):
+    path = write_csv("pairs.csv", [("informal", "formal"), ("i like it", "I like it."), ("i like it", "I like cake.")])
+    assert load_pairs(RewriteSource(path=str(path), guarded=True), "train", rules) == [("i like it", ["I like it."])]

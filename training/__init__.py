@@ -1,0 +1,1 @@
+"""Training from a recipe. Private: use `train.py`."""
