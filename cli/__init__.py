@@ -1,0 +1,1 @@
+"""The `stylex` command. Private: its flags are the interface."""
