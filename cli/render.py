@@ -36,7 +36,8 @@ def _spliced(text: str, pieces: list[tuple[int, int, Text]]) -> Text:
 
 def print_explanation(result: dict[str, Any], styles: list[dict[str, Any]], first: bool) -> None:
     """The text with its telling words coloured, then a line for each style."""
-    lines, strongest = [], {}
+    lines = []
+    strongest: dict[tuple[int, int], tuple[float, str, str]] = {}
     width = max(len(label) for style in styles for label in (*style["labels"], "neutral"))
     name_width = max(len(style["name"]) for style in styles)
     for style in styles if result["styles"] else ():
@@ -44,7 +45,7 @@ def print_explanation(result: dict[str, Any], styles: list[dict[str, Any]], firs
         present = found["label"] == style["labels"][0]
         active = present or (style["bipolar"] and found["label"] != "neutral")
         colour = _COLOURS.get(name, "green" if present else "red") if active else "dim"
-        words = telling_words(result, name) if active else []
+        words = telling_words(result, style)
         for word in words:
             mark = (abs(word["scores"][name]), colour, word["text"])
             strongest[word["start"], word["end"]] = max(mark, strongest.get((word["start"], word["end"]), mark))

@@ -30,7 +30,7 @@ class _Pole:
     def add(self, result: Result, place: str, group: Name | None) -> None:
         weights = [self.sign * word["scores"][self.style] for word in result["words"]]
         self.count += 1
-        self.words.add(result["words"], weights)
+        self.words.add(result, self.style, self.sign)
         self.texts.add(result, result["styles"][self.style]["score"], weights, place, group)
 
 

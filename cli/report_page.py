@@ -7,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from ..files import results
 from . import report_groups, report_texts, report_words
 
 # Controls, direction marks, invisible spaces and halves of characters. The joiners stay: emoji and scripts need them.
@@ -47,6 +48,6 @@ def render(**values: Any) -> str:
         lstrip_blocks=True,
     )
     environment.filters |= {"percent": _percent, "counted": _counted, "number": "{:,}".format}
-    for module in (report_groups, report_texts, report_words):
+    for module in (results, report_groups, report_texts, report_words):
         environment.globals.update({name: limit for name, limit in vars(module).items() if name.isupper()})
     return environment.get_template("report.html").render(values)

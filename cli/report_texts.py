@@ -4,12 +4,11 @@ import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..files.results import Result
+from ..files.results import WEAKEST_WORD, Result
 
 MOST_TEXTS = 5
 EXCERPT_CHARS = 320
 NAME_CHARS = 60
-WEAKEST_WORD = 0.1
 
 
 class Name(NamedTuple):

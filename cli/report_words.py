@@ -1,14 +1,12 @@
 """Counts a label's telling words in bounded memory."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median_low
-from typing import Any
 
-from .report_texts import WEAKEST_WORD, Name, shorten
+from ..files.results import Result, strongest_words
+from .report_texts import Name, shorten
 
 MOST_WORDS = 12
-WORDS_A_TEXT = 5
 TRACKED_WORDS = 4000
 
 
@@ -20,18 +18,6 @@ class WordCount:
     missed: int
     texts: int = 0
     weight: float = 0.0
-
-
-def _telling(words: Sequence[Mapping[str, Any]], weights: Sequence[float]) -> dict[Name, float]:
-    """The words that an output table lists for this text."""
-    least = max(WEAKEST_WORD, max(weights, default=0) / 2)
-    strong = [(weight, word["text"]) for word, weight in zip(words, weights, strict=True) if weight >= least]
-    chosen: dict[Name, float] = {}
-    for weight, text in sorted(strong, key=lambda pair: -pair[0]):
-        chosen.setdefault(shorten(text.lower()), weight)
-        if len(chosen) == WORDS_A_TEXT:
-            break
-    return chosen
 
 
 class WordCounts:
@@ -47,9 +33,10 @@ class WordCounts:
         self._counts: dict[Name, WordCount] = {}
         self.dropped = 0
 
-    def add(self, words: Sequence[Mapping[str, Any]], weights: Sequence[float]) -> None:
-        """Counts one text. A positive weight pulls towards the label."""
-        for name, weight in _telling(words, weights).items():
+    def add(self, result: Result, style: str, sign: int) -> None:
+        """Counts the words that an output table lists for one text."""
+        for word in strongest_words(result, style, sign):
+            name, weight = shorten(word["text"].lower()), sign * word["scores"][style]
             if name not in self._counts:
                 if len(self._counts) == TRACKED_WORDS:
                     self._drop_rare()

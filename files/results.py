@@ -1,16 +1,17 @@
 """What a row becomes: its status, and the columns that its result adds to a table."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .table import Row, Table, listing, name_key
 
 Result = dict[str, Any]
+Style = Mapping[str, Any]  # As in a StyLEx config: name, labels and bipolar.
 
 _PREFIX = "stylex_"
-_MOST_WORDS = 5
-_WEAKEST_WORD = 0.1
+WORDS_A_TEXT = 5
+WEAKEST_WORD = 0.1
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -28,7 +29,7 @@ def refusal(row: Row, column: str, max_chars: int) -> tuple[str, str] | None:
     return None
 
 
-def empty_result(text: str, styles: Sequence[str] | None, code: str | None = None, message: str = "") -> Result:
+def empty_result(text: str, styles: Sequence[Style] | None, code: str | None = None, message: str = "") -> Result:
     """The result of a blank row or, given a code, of a refused one."""
     warnings = [{"code": code, "message": message, "start": 0, "end": len(text)}] if code else []
     if styles is None:
@@ -36,16 +37,17 @@ def empty_result(text: str, styles: Sequence[str] | None, code: str | None = Non
     return {"text": text, "styles": {}, "words": [], "warnings": warnings}
 
 
-def added_columns(styles: Sequence[str] | None) -> dict[str, type]:
+def added_columns(styles: Sequence[Style] | None) -> dict[str, type]:
     columns: dict[str, type] = {"rewrite": str} if styles is None else {}
-    for style in styles or ():
-        columns |= {style: float, f"{style}_label": str, f"{style}_words": str}
-    if len(columns) < 3 * len(styles or ()) or {"status", "warnings"} & columns.keys():
-        raise ValueError(f"The styles {listing(styles or ())} give two columns one name. Write .jsonl instead.")
+    names = [style["name"] for style in styles or ()]
+    for name in names:
+        columns |= {name: float, f"{name}_label": str, f"{name}_words": str}
+    if len(columns) < 3 * len(names) or {"status", "warnings"} & columns.keys():
+        raise ValueError(f"The styles {listing(names)} give two columns one name. Write .jsonl instead.")
     return columns | {"status": str, "warnings": str}
 
 
-def choose_prefix(table: Table, styles: Sequence[str] | None, given: str | None) -> str:
+def choose_prefix(table: Table, styles: Sequence[Style] | None, given: str | None) -> str:
     """`given`, else nothing, else `stylex_`: the first with which no added column has an input column's name."""
     existing = {name_key(name) for name in table.content.headings.values()}
     for prefix in ("", _PREFIX) if given is None else (given,):
@@ -54,29 +56,33 @@ def choose_prefix(table: Table, styles: Sequence[str] | None, given: str | None)
     raise ValueError(f"{table.name} already has a column {taken[0]!r}. Choose other names with --prefix.")
 
 
-def telling_words(result: Result, style: str) -> list[dict[str, Any]]:
-    """The strongest words that pull the way the label does, if they are at least half as strong as the first."""
-    label, score = result["styles"][style]["label"], result["styles"][style]["score"]
-    if label == "neutral" or label.startswith("not "):
-        return []
-    sign = -1 if score < 0.5 and any(word["scores"][style] < 0 for word in result["words"]) else 1
-    words = sorted(result["words"], key=lambda word: -sign * word["scores"][style])
+def strongest_words(result: Result, name: str, sign: int) -> list[dict[str, Any]]:
+    """The distinct words that pull hardest in the direction of `sign`, if at least half as hard as the first."""
+    words = sorted(result["words"], key=lambda word: -sign * word["scores"][name])
     chosen: dict[str, dict[str, Any]] = {}
     for word in words:
-        weakest = max(_WEAKEST_WORD, sign * words[0]["scores"][style] / 2)
-        if len(chosen) == _MOST_WORDS or sign * word["scores"][style] < weakest:
+        weakest = max(WEAKEST_WORD, sign * words[0]["scores"][name] / 2)
+        if len(chosen) == WORDS_A_TEXT or sign * word["scores"][name] < weakest:
             break
         chosen.setdefault(word["text"].casefold(), word)
     return list(chosen.values())
 
 
-def added_cells(result: Result, styles: Sequence[str] | None) -> list[Any]:
+def telling_words(result: Result, style: Style) -> list[dict[str, Any]]:
+    """The strongest words that pull the way the label does. A style that is absent or neutral has none."""
+    present, absent = style["labels"]
+    label = result["styles"][style["name"]]["label"]
+    if label == present or (label == absent and style["bipolar"]):
+        return strongest_words(result, style["name"], 1 if label == present else -1)
+    return []
+
+
+def added_cells(result: Result, styles: Sequence[Style] | None) -> list[Any]:
     """The cells of `added_columns`, for a result with its `status`."""
     cells = [result["rewrite"]] if styles is None else []
     for style in styles or ():
-        if result["styles"]:
-            words = ", ".join(word["text"] for word in telling_words(result, style))
-            cells += [result["styles"][style]["score"], result["styles"][style]["label"], words]
+        if found := result["styles"].get(style["name"]):
+            cells += [found["score"], found["label"], ", ".join(word["text"] for word in telling_words(result, style))]
         else:
             cells += [None, None, None]
     return [*cells, result["status"], " ".join(dict.fromkeys(warning["message"] for warning in result["warnings"]))]

@@ -17,7 +17,7 @@ from tqdm import tqdm
 from .atomic import atomic_file
 from .feeding import Process, feed
 from .parts import PART_TEXTS, Parts
-from .results import Result, added_columns, choose_prefix, empty_result, refusal
+from .results import Result, Style, added_columns, choose_prefix, empty_result, refusal
 from .table import Row, Table
 from .writing import EXCEL_COLUMNS, EXCEL_ROWS, TABLE_SUFFIXES, Writer
 
@@ -86,7 +86,7 @@ def process_table(
     output: str | os.PathLike[str],
     process: Process,
     *,
-    styles: Sequence[str] | None,
+    styles: Sequence[Style] | None,
     fingerprint: Any,
     prefix: str | None = None,
     resume: bool = False,
@@ -191,7 +191,7 @@ def _writing(output: Path) -> Iterator[None]:
 class _Run:
     """The two passes over a table: one computes the parts, and one joins them to the rows."""
 
-    def __init__(self, table: Table, column: str, styles: Sequence[str] | None, max_chars: int, parts: Parts) -> None:
+    def __init__(self, table: Table, column: str, styles: Sequence[Style] | None, max_chars: int, parts: Parts) -> None:
         self._table, self._column, self._styles, self._max_chars, self._parts = table, column, styles, max_chars, parts
         self.counts: Counter[str] = Counter()
         self.first_refusal: str | None = None

@@ -14,7 +14,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from .results import Result, added_cells, added_columns
+from .results import Result, Style, added_cells, added_columns
 from .table import Row, Table, cell_text
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
@@ -37,7 +37,7 @@ class Writer:
 
     table: Table
     column: str
-    styles: Sequence[str] | None
+    styles: Sequence[Style] | None
     prefix: str
     cut: int = 0
 

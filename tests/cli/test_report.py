@@ -98,7 +98,7 @@ def test_observes_a_run_and_agrees_with_its_output(report, page, tmp_path):
         return (explain(t, 0.9 if "lovely" in t else 0.1 if "vile" in t else 0.5, 0.8 * ("grr" in t)) for t in batch)
 
     with open_table(tmp_path / "in.csv") as table:
-        options = {"styles": ["sentiment", "anger"], "fingerprint": 1, "max_chars": 50, "observer": report.add}
+        options = {"styles": STYLES, "fingerprint": 1, "max_chars": 50, "observer": report.add}
         process_table(table, tmp_path / "out.csv", process, **options)
     output = list(csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()))
     html = page(report)

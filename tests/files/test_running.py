@@ -17,7 +17,10 @@ import pytest
 
 from stylex.files import open_table, process_table
 
-STYLES = ["sentiment", "anger"]
+STYLES = [
+    {"name": "sentiment", "labels": ["positive", "negative"], "bipolar": True},
+    {"name": "anger", "labels": ["anger", "not anger"], "bipolar": False},
+]
 WEIGHTS = {"lovely": 0.9, "nice": 0.5, "vile": -0.8, "meh": -0.2}
 
 
