@@ -17,7 +17,7 @@ MAX_CHARS = 200_000
 # Every open-ended repeat is possessive or starts behind a look-behind, so that matching takes linear time.
 LINK = (
     r"(?i:\b(?:[a-z]{2,10}://|www\.)(?:[^\s<>\"().,;:!?'\]]|\([^\s()<>]{0,200}\)|[.,;:!?'\]]++(?=[^\s<>\"()]))++"
-    r"|(?<![\w.@-])(?:[a-z0-9-]{1,63}+\.){1,5}(?:com|org|net|edu|gov|io|co\.uk|org\.uk|dev|ly)\b"
+    r"|(?<![\w.@-])(?:[a-z0-9-]{1,63}+\.){1,5}(?:com|org|net|edu|gov|io|uk|dev|ly|[a-z]{2,6}(?=/))\b"
     r"(?:/(?:[^\s<>\"().,;:!?]|[.,;:!?]++(?=[^\s<>\"()]))*+)?)"
 )
 ADDRESS = r"(?<![\w.+-])[\w.+-]{1,64}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+)++"
@@ -121,8 +121,11 @@ def token_batches(lengths: list[int], max_tokens: int, max_rows: int | None = No
 class TextPipeline(Pipeline):
     """A pipeline whose three steps each take a bounded buffer of texts, so that it can batch them by length."""
 
-    _load_tokenizer = True
-    _load_processor = _load_image_processor = _load_video_processor = _load_feature_extractor = False
+    _load_tokenizer: Any = True
+    _load_processor: Any = False
+    _load_image_processor: Any = False
+    _load_video_processor: Any = False
+    _load_feature_extractor: Any = False
     _buffer_texts = 1024
     _buffer_chars = 200_000
 
@@ -143,7 +146,7 @@ class TextPipeline(Pipeline):
                 raise ValueError(f"{name} must be a whole number of at least 1, not {value!r}.")
         return given, {}, {}
 
-    def __call__(self, inputs: Any, **kwargs: Any) -> Any:
+    def __call__(self, inputs: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         """A string gives a dict, a list, tuple or Series a list, and an iterator a generator, all in order."""
         options = {**self._preprocess_params, **self._sanitize_parameters(**kwargs)[0]}
         max_chars = options.get("max_chars", MAX_CHARS)

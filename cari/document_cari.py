@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any, NamedTuple
 
 import regex
@@ -15,7 +15,11 @@ _MAX_SENTENCE_WORDS = 60
 _WRAPPED_LINE = 55  # A line this long that ends mid-sentence was broken by an editor, not by its writer.
 
 _LINE = regex.compile(r"[^\r\n\u2028\u2029]*+(?:\r\n|[\r\n\u2028\u2029]|$)")
-_FENCE = regex.compile(r"[\s>]*+(`{3,}+(?=[^`]*$)|~{3,}+)")
+_FRONT_MATTER = regex.compile(r"---\r?\n(?:[\w-]++:.*+\n(?:[ -]++\w.*+\n)*+){1,50}---")
+_OPENER = regex.compile(r"(?P<fence>`{3,}+(?=[^`]*$)|~{3,}+)|\$\$(?![$\d])|<(?:pre|code|script|style)\b")
+_TABLE_RULE = regex.compile(r"[\s:]*+-++[\s:]*+\|[-\s:|]*+$")
+_CELL = regex.compile(r"(?:`[^`]*+`|[^|])++")
+_NAME_LINE = regex.compile(r"(?!I\b)(?:(?:[\p{Lu}\d+(][\w.'’()-]*+|and|of|&),? ?){1,8}(?<![.!?])")
 _MARKER = regex.compile(
     r"[\s\ufeff]*+(?:(?:>|(?:[-*+•]|\d{1,3}[.)])(?=\s)|\[[ xX]\](?=\s)|(?P<heading>#{1,6})(?=\s))\s*+)*+"
 )
@@ -26,11 +30,20 @@ _TOKEN = regex.compile(rf"{PLACEHOLDER}|\w++(?:['’]\w++)*+|\s++|.", regex.DOTA
 _PLAIN_MARKS = str.maketrans("’‘“”", "''\"\"")
 
 
+class _Line(NamedTuple):
+    number: int
+    start: int  # After Markdown's markers.
+    end: int
+    signs: str
+    heading: bool
+    below: str
+
+
 class Sentence(NamedTuple):
     start: int
     end: int
     spans: list[Span]  # Counted from `start`.
-    title: bool  # A heading or a table's cell, which takes no capital and no full stop.
+    title: bool  # A heading, a table's cell or a signature, which takes no capital and no full stop.
 
 
 def plain(text: str) -> str:
@@ -38,45 +51,57 @@ def plain(text: str) -> str:
     return " ".join(text.translate(_PLAIN_MARKS).split())
 
 
-def _blocks(text: str) -> Iterator[tuple[int, int, bool]]:
-    """The stretches of prose, without Markdown's markers and code. Hard-wrapped lines are joined."""
-    lines = [match for match in _LINE.finditer(text) if match.group()]
-    fence, in_code, after_blank = "", False, True
-    held: tuple[int, int, bool] | None = None
-    if text.startswith(("---\n", "---\r\n")) and any(line.group().rstrip() == "---" for line in lines[1:50]):
-        lines = lines[next(i for i, line in enumerate(lines) if i and line.group().rstrip() == "---") :]  # Front matter
-    for index, match in enumerate(lines):
+def _prose_lines(text: str) -> Iterator[_Line]:
+    """The lines that are not code, mathematics, front matter or link definitions."""
+    closer, in_code, after_blank, list_indent = None, False, True, 0
+    front_matter = _FRONT_MATTER.match(text)
+    lines = [match for match in _LINE.finditer(text, front_matter.end() if front_matter else 0) if match.group()]
+    for number, match in enumerate(lines):
         line = match.group().rstrip()
         marker: Any = _MARKER.match(line)
-        start, end = match.start() + marker.end(), match.start() + len(line)
-        opener = _FENCE.match(line)
-        indented = line.startswith(("    ", "\t")) and not marker.group().strip()
-        in_code = indented and (in_code or after_blank)
+        signs, indent = marker.group().strip(), len(line[: len(line) - len(line.lstrip())].expandtabs(4))
+        if closer:
+            closer = None if closer.search(line) else closer
+        elif opener := _OPENER.match(line, marker.end()):
+            fence = opener.group("fence")
+            closer = regex.compile(rf"^[\s>]*+{fence}[`~]*+$" if fence else r"\$\$|</(?:pre|code|script|style)>")
+            closer = None if not fence and closer.search(line, opener.end()) else closer
+        elif line:
+            in_code = not signs and indent >= list_indent + 4 and (in_code or after_blank)
+            list_indent = marker.end() if signs.strip("> #") else list_indent if indent else 0
+            if not in_code and marker.end() < len(line) and not _VERBATIM.match(line):
+                below = lines[number + 1].group() if number + 1 < len(lines) else ""
+                heading = bool(marker.group("heading") or _UNDERLINE.match(below))
+                yield _Line(number, match.start() + marker.end(), match.start() + len(line), signs, heading, below)
         after_blank = not line
-        prose = not (fence or opener or in_code or _VERBATIM.match(line)) and start < end
-        if opener and (not fence or opener.group(1).startswith(fence)):
-            fence = "" if fence else opener.group(1)
-        if held and prose and not marker.group().strip() and not line.lstrip().startswith("|"):
-            start = held[0]
-        elif held:
-            yield held
-        held = None
-        if not prose:
+
+
+def _blocks(text: str) -> Iterator[tuple[int, int, bool]]:
+    """The stretches of prose, and whether each is a title. Hard-wrapped lines are joined."""
+    lines = list(_prose_lines(text))
+    opened: int | None = None
+    in_table = quoted = False
+    for line, following in zip_longest(lines, lines[1:]):
+        prose = text[line.start : line.end]
+        in_table = "|" in prose and (in_table or prose[0] == "|" or bool(_TABLE_RULE.match(line.below)))
+        if in_table:
+            yield from ((cell.start(), cell.end(), True) for cell in _CELL.finditer(text, line.start, line.end))
             continue
-        if text[start] == "|":
-            yield from (
-                (*cell.span(), True) for cell in regex.finditer(r"(?:`[^`]*+`|[^|])++", text, pos=start, endpos=end)
-            )
+        adjacent = following is not None and following.number == line.number + 1 and not following.heading
+        wraps = adjacent and not line.heading and len(prose) >= _WRAPPED_LINE and regex.match(r"[\w,]", prose[-1])
+        if wraps and not following.signs and "|" not in line.below:
+            opened = line.start if opened is None else opened
             continue
-        title = bool(
-            marker.group("heading") or (lines[index + 1 : index + 2] and _UNDERLINE.match(lines[index + 1].group()))
+        # Markers stand inside a wrapped quotation, so its lines get no capital and no stop. Nor does a signature.
+        was_quoted, quoted = quoted, bool(wraps and line.signs == following.signs == ">")
+        title = (
+            line.heading
+            or quoted
+            or was_quoted
+            or (opened is None and len(lines) > 1 and bool(_NAME_LINE.fullmatch(prose)))
         )
-        if not title and len(line) >= _WRAPPED_LINE and regex.search(r"[\w,]$", line[-1]):
-            held = (start, end, False)
-        else:
-            yield start, end, title
-    if held:
-        yield held
+        yield line.start if opened is None else opened, line.end, title
+        opened = None
 
 
 def _cuts(block: str, spans: list[Span]) -> list[int]:
@@ -132,10 +157,10 @@ def find_edits(source: str, rewrite: str, hidden: dict[str, str], offset: int) -
     The source's own quotes, spacing and line breaks stay wherever they can.
     """
     masked = [_TOKEN.findall(text) for text in (source, rewrite)]
-    keys = ([plain(token) for token in tokens] for tokens in masked)
+    old_keys, new_keys = ([plain(token) for token in tokens] for tokens in masked)
     before, after = ([hidden.get(token, token) for token in tokens] for tokens in masked)
     changes: list[list[int]] = []
-    for tag, *bounds in SequenceMatcher(lambda key: not key, *keys, autojunk=False).get_opcodes():
+    for tag, *bounds in SequenceMatcher(lambda key: not key, old_keys, new_keys, autojunk=False).get_opcodes():
         if tag == "equal":
             continue
         if changes and before[changes[-1][1] : bounds[0]] == [" "]:  # Neighbouring words make one edit.

@@ -15,6 +15,7 @@ _WORD = regex.compile(r"\d++(?:[.,:]\d++)*+|\p{L}[\p{L}\p{M}]*+(?:['’]\p{L}++)
 _Pieces = list[list[list[str]]]
 
 _COMMON_WORDS = 4000  # One of these is taken as meant, and no look-alike may replace it.
+_OPPOSING = ("un", "dis", "in", "im", "il", "ir", "non")
 _NAME = regex.compile(r"(?<=[\p{Ll},] )\p{Lu}\p{Ll}++")
 _MARKUP = regex.compile(r"[*_~|`<>=^\\\p{Sc}%]|(?<![\w-])-(?=\d)")
 _NEGATIONS = frozenset("no not never none nothing nobody nowhere neither nor cannot without".split())
@@ -22,9 +23,9 @@ _CONCORD = frozenset("any anything anybody anyone anywhere ever either anymore".
 # Words that grammar may ask for, or do without.
 FUNCTION_WORDS = frozenset(
     """a an the this that these those it its there here am is are was were be been being do does did doing done have has
-    had having get gets got gotten getting will would shall to of in on at for with by from as about than and but or so
-    then which who whom whose what when while because if though although however well just also too very really all
-    up out into onto whether one some s go going""".split()
+    had having get gets got gotten getting will would shall to of in on at for with by from as about than and but so
+    then which who whom whose what when while though although however well just also too very really up out into onto
+    one s go going""".split()
 )
 _PRONOUNS = frozenset(
     """i me my mine myself you your yours yourself he him his himself she her hers herself we us our ours ourselves
@@ -39,7 +40,7 @@ _SAME_WORD = """i me my mine myself; you your yours yourself; he him his himself
     choose chose chosen; fall fell fallen; grow grew grown; throw threw thrown; wear wore worn; steal stole stolen;
     wake woke woken; sing sang sung; ring rang rung; swim swam swum; ride rode ridden; freeze froze frozen;
     sleep slept; spend spent; sell sold; lie lay lying; show shown; less fewer; much many; man men; woman women;
-    child children; person people; foot feet; okay ok; can could"""
+    child children; person people; foot feet; okay ok; can could; if whether"""
 _ROOTS = {word: group.split()[0] for group in _SAME_WORD.split(";") for word in group.split()}
 
 FAULTS = {
@@ -49,6 +50,7 @@ FAULTS = {
     "lost_ending": "lost its ending",
     "lost_word": "lost a word",
     "new_word": "gained a word from nowhere",
+    "reordered": "changed the order of names or numbers",
     "too_long": "is too long for the model",
 }
 
@@ -105,23 +107,32 @@ def _respelt(word: str, source: list[str], spare: Collection[str], rules: Rules)
     if rank is not None and rank < _COMMON_WORDS:
         return []
     likeness, nearest = max(((SequenceMatcher(None, word, other).ratio(), other) for other in spare), default=(0, ""))
-    return (
-        [nearest] if likeness >= (0.6 if rank is None else 0.75) and nearest not in ("un" + word, "dis" + word) else []
+    shorter, longer = sorted((word, nearest), key=len)
+    opposite = longer.removesuffix(shorter) in _OPPOSING or (
+        rank is not None and word[:4] != nearest[:4] and len(word) > 6
     )
+    return [nearest] if likeness >= (0.6 if rank is None else 0.8) and not opposite else []
 
 
-def _unmatched(output: list[str], pieces: _Pieces) -> tuple[list[tuple[int, str]], Counter[str]]:
+def _viable(options: list[list[str]], source: list[str], output: list[str]) -> list[list[str]]:
+    """A number may become a function word ("2" as "to") only if the output has gained that word."""
+    if not (options[0] and options[0][0].isdigit()):
+        return options
+    return [x for x in options if _content(x) or all(output.count(word) > source.count(word) for word in x)]
+
+
+def _unmatched(source: list[str], output: list[str], pieces: _Pieces) -> tuple[list[tuple[int, str]], Counter[str]]:
     """The source's content words that the output lacks, by piece, and the output's stems that nothing explains."""
     left = Counter(map(_stem, _content(output)))
-    pronouns = {
-        _stem(word) for word in output if word in _PRONOUNS
-    }  # One that the source repeats need not be repeated.
+    # Grammar may add a pronoun, and one that the source repeats need not be repeated.
+    pronouns = {_stem(word) for word in output if word in _PRONOUNS}
     lost = []
     # Plain words first, so that an alternative cannot claim a word that is needed elsewhere.
     for index, options in sorted(enumerate(pieces), key=lambda piece: len(piece[1])):
-        needs = [Counter(stem for stem in map(_stem, _content(option)) if stem not in pronouns) for option in options]
+        stems = (map(_stem, _content(option)) for option in _viable(options, source, output))
+        needs = [Counter(stem for stem in option if stem not in pronouns) for option in stems]
         if met := [need for need in needs if need <= left]:
-            left -= max(met, key=Counter.total)
+            left -= max(met, key=lambda need: need.total())
         elif index == 0 or options != pieces[index - 1] or options[0][0].isdigit():  # A doubled word may go.
             lost += [(index, word) for word in _content(options[0]) or options[0]]
     return lost, Counter({stem: count for stem, count in left.items() if stem not in pronouns})
@@ -129,12 +140,16 @@ def _unmatched(output: list[str], pieces: _Pieces) -> tuple[list[tuple[int, str]
 
 def _word_fault(source: str, output: list[str], pieces: _Pieces, rules: Rules) -> tuple[str, str] | None:
     """Account for every content word on both sides."""
-    lost, left = _unmatched(output, pieces)
     words = _words(source)
+    lost, left = _unmatched(words, output, pieces)
     names = {word.lower() for word in _NAME.findall(source)} if source != source.title() else set()
-    for word in (options[0][0] for options in pieces if len(options) == 1 and options[0]):
-        if word in names and word not in output and not rules.speller.knows(word):
-            return "lost_word", word
+    fixed = [options[0][0] for options in pieces if len(options) == 1 and options[0]]
+    if changed := [word for word in fixed if word in names and word not in output and not rules.speller.knows(word)]:
+        return "lost_word", changed[0]
+    anchors = {word for word in _content(words) if word in names or word[0].isdigit()}
+    anchors = {word for word in anchors if words.count(word) == output.count(word) == 1}
+    if [word for word in words if word in anchors] != [word for word in output if word in anchors]:
+        return "reordered", ""
     spare = {word for word in _content(output) if left[_stem(word)]}
     last = max((index for index, options in enumerate(pieces) if all(map(_content, options))), default=-1)
     for index, word in sorted(lost, reverse=True):
@@ -146,6 +161,21 @@ def _word_fault(source: str, output: list[str], pieces: _Pieces, rules: Rules) -
         left -= Counter(map(_stem, found))
     gained = next((word for word in _content(output) if left[_stem(word)]), None)
     return None if gained is None else ("lost_number" if gained[0].isdigit() else "new_word", gained)
+
+
+def _negation_changed(source: list[str], output: list[str], pieces: _Pieces, rules: Rules) -> bool:
+    stems = set(map(_stem, output))
+    least = most = 0
+    for own, *alternatives in pieces:
+        # "dont" has no negation as written, so a word that is not English counts by its alternatives alone.
+        english = all(rules.speller.knows(word) and not rules.entries.get(word, ((), "", False))[2] for word in own)
+        shown = [option for option in alternatives if stems.issuperset(map(_stem, _content(option)))]
+        counts = [_negations(option) for option in ([own, *shown] if english else shown or [own, *alternatives])]
+        least, most = least + min(counts), most + max(counts)
+    found = _negations(output)
+    # "Don't want nothing" becomes "do not want anything".
+    concord = sum(word in _CONCORD for word in output) - sum(word in _CONCORD for word in source) if found else 0
+    return found > most or found + max(0, concord) < least
 
 
 def find_fault(source: str, rewrite: str, proposals: Sequence[Proposal], rules: Rules) -> tuple[str, str] | None:
@@ -165,21 +195,6 @@ def find_fault(source: str, rewrite: str, proposals: Sequence[Proposal], rules: 
     output, pieces = _words(rewrite), _pieces(source, proposals)
     if not output and _words(source):
         return "lost_ending", ""
-    # "dont" has no negation as written, so a word that is not English counts by its alternatives alone.
-    counts = [
-        [
-            _negations(option)
-            for option in (options[1:] if options[1:] and not _is_english(options[0], rules) else options)
-        ]
-        for options in pieces
-    ]
-    least, most = sum(map(min, counts)), sum(map(max, counts))
-    concord = sum(word in _CONCORD for word in output) - sum(word in _CONCORD for word in _words(source))
-    found = _negations(output)
-    if found > most or found + (max(0, concord) if found else 0) < least:
+    if _negation_changed(_words(source), output, pieces, rules):
         return "lost_negation", ""
     return _word_fault(source, output, pieces, rules)
-
-
-def _is_english(words: Sequence[str], rules: Rules) -> bool:
-    return all(rules.speller.knows(word) and not rules.entries.get(word, ((), "", False))[2] for word in words)

@@ -21,8 +21,9 @@ class CariModel(EncoderDecoderModel):
     """
 
     config_class = CariConfig
+    config: Any
 
-    def __init__(self, config: CariConfig, encoder: Any = None, decoder: Any = None) -> None:
+    def __init__(self, config: Any, encoder: Any = None, decoder: Any = None) -> None:
         self.config_class = type(config)  # A local folder imports the config class twice, and the parent checks it.
         if encoder is None and config.encoder.model_type == "bart":
             encoder = BartEncoder(config.encoder)
@@ -44,7 +45,7 @@ class CariModel(EncoderDecoderModel):
         if config.model_type == "bart":
             bart = AutoModel.from_pretrained(name_or_path, config=config, dtype=torch.float32, **hub)
             encoder = bart.get_encoder()
-            decoder = BartForCausalLM(type(config).from_dict(config.to_dict() | {"add_cross_attention": True}))
+            decoder: Any = BartForCausalLM(type(config).from_dict(config.to_dict() | {"add_cross_attention": True}))
             decoder.model.decoder.load_state_dict(bart.get_decoder().state_dict())
             start = config.decoder_start_token_id
         elif config.is_encoder_decoder:

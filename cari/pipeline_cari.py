@@ -6,6 +6,7 @@ import regex
 import torch
 
 from .common_cari import TextPipeline, looks_english, token_batches, warning
+from .decoding_cari import can_draft, draft_and_verify
 from .document_cari import find_edits, plain, split_sentences
 from .guards_cari import FAULTS, find_fault
 from .rules_cari import Proposal, apply_rules, replace_spans
@@ -70,7 +71,7 @@ class FormalityRewritePipeline(TextPipeline):
         encoded = {source: self.tokenizer._input_ids(source, s.proposals) for source, s in sentences.items()}
         limit = min(self.tokenizer.model_max_length, self.model.config.encoder.max_position_embeddings)
         sources = [source for source, ids in encoded.items() if len(ids) <= limit]
-        outputs = {}
+        outputs: dict[str, str | None] = {}
         for batch in token_batches([len(encoded[source]) for source in sources], _BATCH_TOKENS, batch_size):
             chosen = [sources[index] for index in batch]
             outputs |= dict(zip(chosen, self._generate([encoded[source] for source in chosen]), strict=True))
@@ -81,7 +82,10 @@ class FormalityRewritePipeline(TextPipeline):
         positions = self.model.config.decoder.max_position_embeddings
         limits = [min(positions, 2 * row.index(self.tokenizer.sep_token_id) + 24) for row in rows]
         inputs = self.tokenizer.pad({"input_ids": rows}, return_tensors="pt").to(self.device)
-        generated = self.model.generate(**inputs, max_length=max(limits), do_sample=False).tolist()
+        if can_draft(self.model):
+            generated = draft_and_verify(self.model, dict(inputs), limits)
+        else:
+            generated = self.model.generate(**inputs, max_length=max(limits), do_sample=False).tolist()
         return [
             self.tokenizer.decode(ids, skip_special_tokens=True).strip()
             if self.tokenizer.sep_token_id in ids[1:limit]
@@ -120,7 +124,9 @@ class FormalityRewritePipeline(TextPipeline):
         if output is None:
             fault = ("lost_ending" if source in outputs else "too_long", "")
         else:
-            output = _keep_open_ending(source, plain(output))
+            output = _keep_ending(source, plain(output))
+            if _only_gains_commas(source, output):
+                return source, "", ""
             if not (found := find_fault(source, output, proposals, self.tokenizer._rules)):
                 return output, "", ""
             fault = found
@@ -129,8 +135,16 @@ class FormalityRewritePipeline(TextPipeline):
         return apply_rules(source, proposals), fault[0], message
 
 
-def _keep_open_ending(source: str, output: str) -> str:
-    """A greeting, a line before a list or a piece of a long sentence keeps its comma, colon or semicolon."""
-    if regex.search(r"\w[,:;]$", source[-2:]):
+def _only_gains_commas(source: str, output: str) -> bool:
+    """A sentence that needs no other change is formal already, and where its commas go is its writer's choice."""
+    return output.replace(",", "") == source.replace(",", "") and output.count(",") >= source.count(",")
+
+
+def _keep_ending(source: str, output: str) -> str:
+    """A greeting, a line before a list or a piece of a long sentence keeps its comma, colon or semicolon.
+
+    A question stays a question.
+    """
+    if regex.search(r"\w[,:;]$", source[-2:]) or (source.endswith("?") and "?" not in output):
         return output.rstrip(".,:;!") + source[-1]
     return output

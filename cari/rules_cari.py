@@ -12,7 +12,7 @@ from .spelling_cari import sound_key, speller_for
 _WORD = regex.compile(r"(?i:\b(?:w/o|w/e|b/c|[wb]/(?!\w)))|(?<!\w)['’](?i:em|til|cause|bout)\b|\w++(?:['’]\w++)*+|&")
 _STRETCH = regex.compile(r"(\p{L})\1+")
 _PUNCTUATION = regex.compile(
-    r"(?P<emoticon>(?<!\S)(?:>?[:;=]'?-?[()DPp/3]++|<3++|\^_?\^|-_-|[xX]D++)(?!\S))"
+    r"(?P<emoticon>(?<!\S)(?:>?[:;=]'?-?[()DPp/]++|:3|<3++|\^_?\^|-_-|[xX]D++)(?!\S))"
     r"|(?P<run>[!?]{2,}+|\.{2,}+|,{2,}+|…)|(?P<space>(?<=\w) ++(?=[,.!?;:](?:\s|$)))|(?P<comma>(?<=\p{L}),(?=\p{L}))"
 )
 _MAX_PHRASE_WORDS = 6
@@ -22,9 +22,14 @@ _TAKES_IS = frozenset("he she it that there here what who where when why how".sp
 _MAY_TAKE_IS = frozenset("everyone everybody someone somebody nobody anyone everything something nothing".split())
 _QUESTION = regex.compile(
     r"(?i)(?:(?:who|what|where|when|why|how) (?:is|are|was|were|do|does|did|can|could|would|should|will)"
-    r"|(?:is|are|was|were|does|did|can|could|would|should|will) (?:i|you|he|she|it|we|they|there|anyone)"
+    r"|(?:is|are|was|were|does|did|can|could|would|should(?!.*,)|will) (?:i|you|he|she|it|we|they|there|anyone)"
     r"|(?:do|have) (?:i|you|we|they))\b"
 )
+_BEFORE_VERB = regex.compile(r"\b(?:i|you|u|we|they|would|to|not|don'?t|didn'?t|doesn'?t|really) $|'d $")
+_DETERMINER = regex.compile(r"\b(?:an?|the|this|that|these|those|my|your|his|her|our|their|some|old|young) $")
+_NOUNS = frozenset("man dude dudes guys bro mate buddy bud pal homie fellas lads babe wont cant".split())
+_SUBJECT = regex.compile(r"(?i) (i|you|he|she|it|we|they)\b(?!['’])")
+_WH = regex.compile(r"(?:\b(?:why|what|how|where|who)|,) $")
 _CAPITALISED = frozenset(
     """monday tuesday wednesday thursday friday saturday sunday january february april june july september october
     november december english christmas""".split()
@@ -99,7 +104,7 @@ class Rules:
     def _user_rules(self, text: str) -> Iterator[Proposal]:
         for match in self._user_pattern.finditer(text) if self._user else ():
             if alternatives := self._user.get(rule_key(match.group())):
-                yield Proposal(*match.span(), alternatives, "user", len(alternatives) == 1)
+                yield Proposal(match.start(), match.end(), alternatives, "user", len(alternatives) == 1)
 
     @staticmethod
     def _punctuation(text: str) -> Iterator[Proposal]:
@@ -108,9 +113,11 @@ class Rules:
             if match.lastgroup == "run":
                 mark = "?" if "?" in found else "," if "," in found else "."
                 last = match.end() == len(text)
-                yield Proposal(*match.span(), (mark,), "punctuation", last or mark != ".")
+                yield Proposal(match.start(), match.end(), (mark,), "punctuation", last or mark != ".")
             else:
-                yield Proposal(*match.span(), (", " if match.lastgroup == "comma" else "",), "punctuation", True)
+                yield Proposal(
+                    match.start(), match.end(), (", " if match.lastgroup == "comma" else "",), "punctuation", True
+                )
 
     def _words(self, text: str) -> Iterator[Proposal]:
         """For each word, the longest phrase first."""
@@ -126,7 +133,8 @@ class Rules:
                     named = written not in ("I", written.lower()) and (index > 0 or written.isupper())
                     compound = joined or bool(regex.match(r"-\w|\.\w", text[last.end() : last.end() + 2]))
                     safe = safe and not compound and (not named or "'" in rule_key(written))
-                    yield Proposal(start, last.end(), alternatives, source, safe)
+                    if proposal := _in_context(text, Proposal(start, last.end(), alternatives, source, safe)):
+                        yield proposal
 
     def _derive(self, written: str, first: bool) -> tuple[tuple[str, ...], str, bool] | None:
         """What the rules without a table make of one word."""
@@ -177,6 +185,32 @@ class Rules:
         return (alternatives, "stretched", bool(regex.search(r"(.)\1\1", word))) if alternatives else None
 
 
+def _in_context(text: str, proposal: Proposal) -> Proposal | None:
+    """Take from a word's proposal what its neighbours rule out."""
+    start, end, alternatives, source, safe = proposal
+    word, before, after = rule_key(text[start:end]), text[max(0, start - 12) : start].lower(), text[end : end + 12]
+    if (word == "like" and _BEFORE_VERB.search(before)) or (word == "i" and after.startswith(")")):
+        return None
+    if _DETERMINER.search(before) and word in _NOUNS:
+        alternatives, safe = tuple(filter(None, alternatives)), False
+    elif (
+        alternatives[0].endswith("not")
+        and (subject := _SUBJECT.match(after))
+        and (not before.strip() or _WH.search(before))
+    ):
+        # "Don't you" is "do you not".
+        pronoun = "I" if subject.group(1).lower() == "i" else subject.group(1).lower()
+        alternatives = tuple(f"{negation.removesuffix('not').strip()} {pronoun} not" for negation in alternatives)
+        end, safe = end + subject.end(), safe and "?" in text[end:]
+    elif not alternatives[0] and (
+        regex.search(r"[*_~(\[]$|\d $", before) or regex.match(r"[*_~]| \p{Lu}\p{Ll}", after)
+    ):
+        safe = False
+    elif source in ("clipped", "slang") and len(word) > 3 and regex.match(r"\. \p{Ll}", after):
+        safe = False  # The stop may be the abbreviation's own.
+    return Proposal(start, end, alternatives, source, safe) if alternatives else None
+
+
 def _contraction(written: str) -> tuple[tuple[str, ...], str, bool] | None:
     word = written.lower()
     if word.endswith("n't") and len(word) > 4:
@@ -200,7 +234,7 @@ def replace_spans(text: str, proposals: Sequence[Proposal]) -> str:
         if alternatives[0] or not text[start:end].strip():
             result += alternatives[0]
         elif not result.strip():
-            position = len(text) - len(text[position:].lstrip(" ,.!"))
+            position = len(text) - len(text[position:].lstrip(" ,.!?"))
         elif regex.match(r"\s*$|[,.!?;:)]", text[position : position + 8]):
             result = result.rstrip(" ,")
         else:

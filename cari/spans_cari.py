@@ -51,11 +51,13 @@ def _words_pattern(words: frozenset[str]) -> Any:
 
 def protected_spans(text: str, words: Iterable[str] = ()) -> list[Span]:
     """Sorted spans that never overlap. `words` are a user's own protected words, in any case."""
-    spans = [Span(*match.span(), str(match.lastgroup)) for match in _PATTERN.finditer(text)]
+    spans = [Span(match.start(), match.end(), str(match.lastgroup)) for match in _PATTERN.finditer(text)]
     if not (words := frozenset(words)):
         return spans
     merged: list[Span] = []
-    for span in sorted([*spans, *(Span(*match.span(), "word") for match in _words_pattern(words).finditer(text))]):
+    for span in sorted(
+        [*spans, *(Span(match.start(), match.end(), "word") for match in _words_pattern(words).finditer(text))]
+    ):
         if merged and span.start < merged[-1].end:
             merged[-1] = Span(merged[-1].start, max(span.end, merged[-1].end), "word")
         else:
@@ -65,7 +67,8 @@ def protected_spans(text: str, words: Iterable[str] = ()) -> list[Span]:
 
 def mask(text: str, spans: list[Span]) -> tuple[str, dict[str, str]]:
     """The text with numbered placeholders, `{1}` for emoji and `[1]` for the rest, and what each stands for."""
-    parts, hidden, position = [], {}, 0
+    parts, position = [], 0
+    hidden: dict[str, str] = {}
     for start, end, kind in spans:
         if kind != "amount":
             placeholder = ("{%d}" if kind == "emoji" else "[%d]") % (len(hidden) + 1)

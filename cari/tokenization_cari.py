@@ -107,12 +107,15 @@ class CariTokenizer(TokenizersBackend):
                 "The formality-rewrite pipeline (stylex.load) rewrites text of any length, sentence by sentence."
             )
         tensors = kwargs.get("return_tensors")
+        ids: Any = rows[0] if single and not tensors else rows
         return self.pad(
-            {"input_ids": rows[0] if single and not tensors else rows},
+            {"input_ids": ids},
             padding=kwargs.get("padding_strategy", PaddingStrategy.DO_NOT_PAD),
             max_length=limit,
             return_tensors=tensors,
-            **{key: kwargs.get(key) for key in ("pad_to_multiple_of", "padding_side", "return_attention_mask")},
+            pad_to_multiple_of=kwargs.get("pad_to_multiple_of"),
+            padding_side=kwargs.get("padding_side"),
+            return_attention_mask=kwargs.get("return_attention_mask"),
         )
 
 

@@ -10,9 +10,10 @@ from ..cari.rules_cari import Rules, replace_spans
 from ..cari.spans_cari import protected_spans
 
 _WORD = regex.compile(r"\p{L}++(?:'\p{L}++)*+|\s++|.")
-_PERFECT = regex.compile(r" (?:(?:not|never|already|just|always) )?(?:been|got|had|better)\b")
+_PERFECT = regex.compile(r" (?:(?:not|never|already|just|always) )?(?:been|got|had|(?<='d )better)\b")
 _UNCLEAR = regex.compile(
-    r" (?:(?:not|never|already|just|always|ever) )?(?:\w+(?:ed|en|ne|ght)|made|lost|left|come|told|put)\b"
+    r" (?:(?:not|never|already|just|always|ever) )?(?:\w+(?:ed|en|ne|ght|wn)|made|lost|left|come|told|put|found|won"
+    r"|become|cost|read|run|set|hit|cut|met|paid|said|sent|spent|kept|heard|felt|held|sold|built|begun|hurt|quit|slept)\b"
 )
 _CONTRACTIONS = {
     r"\b(do|does|did|is|are|was|were|has|have|had|could|would|should) not\b": r"\1n't",
@@ -26,12 +27,17 @@ _CONTRACTIONS = {
     r"\b(I|you|he|she|we|they) (?:would (?=\w)|had (?=been|never|already|better))": r"\1'd ",
 }
 _DROPS = (
-    r"^I (?=(?!am\b)\w+ \w)",
+    # Only where the verb cannot be read as an order.
+    r"^I (?=(?:need|want|hope|guess|love|hate|have|had|was|got|went|saw|just|cannot|did|never|\w+[^e]ed) \w)",
     r"^(?:I am|It is) (?=\w+ \w)",
     r"^The (?=\w+ \w)",
-    r"^(?:Do|Are|Did) (?=you )",
-    r"(?<=\b(?:and|but|so) )I (?=(?!am\b)\w+ \w)",
+    r"^(?:Do|Are) (?=you )",
+    r"(?<=^I .*, (?:and|but|so) )I (?=(?!am\b)\w+ \w)",
     r"(?<=\b(?:to|in|at|on) )the (?=\w)",
+)
+_CASUAL = regex.compile(
+    r"(?i)\b(?:kids?|guys?|thanks|ok|stuff|pretty|hi|hey|lots|ain't|wanna|gotta|kinda|dude|mom|dad|cops?|bucks|awesome"
+    r"|fuck\w*|shit\w*|damn\w*|ass|crap|sucks?)\b"
 )
 _ASKS = regex.compile(r"(?:Wh|How|Is|Are|Was|Do|Did|Can|Could|Would|Should|Will|Ha)")
 _SOUNDS = (
@@ -54,24 +60,25 @@ class Noiser:
 
     def __init__(self, rules: Rules, seed: int) -> None:
         self._rules, self._random = rules, random.Random(seed)
-        self._forms: dict[str, list[str]] = defaultdict(list)
+        self._forms: dict[str, dict[str, float]] = defaultdict(dict)
         for informal, (alternatives, source, safe) in rules.entries.items():
             # Slang such as "dump" suits only some uses of its plain word, which a noiser cannot tell apart.
-            if source != "informal" or safe:
-                for formal in filter(None, alternatives):
-                    self._forms[formal.lower()].append(informal)
+            if (source != "informal" or safe) and alternatives[0] and informal != "1":
+                # A form that is also an ordinary word ("site" for "sight") mostly means itself.
+                rare = 0.15 if not safe and len(informal) > 1 and rules.speller.knows(informal) else 1
+                for rank, formal in enumerate(alternatives):
+                    if formal not in ("", "two", "four"):
+                        forms = self._forms[formal.lower()]
+                        forms[informal] = rare / (rank + 1) / (len(forms) + 1) ** 1.5  # Tables list common forms first.
 
     def clean(self, sentence: str) -> str | None:
         """The sentence with contractions written out, or None if it is not plainly formal."""
+        if _CASUAL.search(sentence) or regex.search(r"n't (?:you\b|.*\?)", sentence):
+            return None
         proposals = []
         for proposal in self._rules.propose(sentence):
             if proposal.source == "contraction":
                 perfect = _PERFECT.match(sentence, proposal.end)
-                if (
-                    regex.match(r" (?:I|you|he|she|it|we|they|there|that)\b", sentence[proposal.end :])
-                    and "?" in sentence
-                ):
-                    return None  # "Don't you" needs another word order.
                 if not proposal.safe and not perfect and _UNCLEAR.match(sentence, proposal.end):
                     return None
                 expansion = proposal.alternatives[-1 if perfect else 0]
@@ -79,9 +86,7 @@ class Noiser:
                 proposals.append(
                     proposal._replace(alternatives=(expansion[0].upper() + expansion[1:] if capital else expansion,))
                 )
-            elif proposal.safe or regex.search(
-                r"(?i)\b(?:kids?|guys?|thanks|ok|stuff|pretty|hi|hey|lots)\b", sentence[proposal.start : proposal.end]
-            ):
+            elif proposal.safe:
                 return None
         return replace_spans(sentence, proposals)
 
@@ -193,13 +198,9 @@ class Noiser:
             named = token[0].isupper() and token != "I" and (index > 0 or not self._rules.speller.knows(token.lower()))
             for length in (9, 7, 5, 3, 1):
                 phrase = "".join(tokens[index : index + length]).lower()
-                chance = level * (0.45 if length == 1 else 0.9)
-                if index + length <= len(tokens) and (forms := self._forms.get(phrase)) and self._chance(chance):
-                    # The tables list the commonest forms first.
-                    token, size = (
-                        self._random.choices(forms, [1 / (rank + 1) ** 1.5 for rank in range(len(forms))])[0],
-                        length,
-                    )
+                forms = self._forms.get(phrase, {}) if index + length <= len(tokens) else {}
+                if self._chance(level * (0.45 if length == 1 else 0.9) * min(1, sum(forms.values()))):
+                    token, size = self._random.choices(list(forms), list(forms.values()))[0], length
                     break
             else:
                 if token.isalpha() and not named and self._rules.speller.knows(token.lower()):

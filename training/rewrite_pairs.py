@@ -33,16 +33,15 @@ def _records(source: RewriteSource, split: str, seed: int) -> list[dict[str, Any
     records = [{"formal": [record.get("text")], **record} for record in dataset.to_list()]
     if source.max_rows:
         random.Random(seed).shuffle(records)
-    most = source.max_words or float("inf")
-    return [record for record in records if source.min_words <= len(record["formal"][0].split()) <= most]
+    return [record for record in records if source.takes(record["formal"][0])]
 
 
 def formal_sentences(source: RewriteSource, seed: int) -> list[str]:
     return [record["formal"][0] for record in _records(source, "train", seed)[: source.max_rows]]
 
 
-def _noised(records: list[dict[str, Any]], rules: Rules, seed: int) -> Iterator[Pair]:
-    noiser, chance = Noiser(rules, seed), random.Random(seed)
+def _noised(records: list[dict[str, Any]], noiser: Noiser, seed: int) -> Iterator[Pair]:
+    chance = random.Random(seed)
     # Only bare sentences need cleaning: the formal side of a pair is already what a rewrite should be.
     sentences = filter(None, (noiser.clean(r["text"]) if "text" in r else r["formal"][0] for r in records))
     for sentence in sentences:
@@ -51,7 +50,7 @@ def _noised(records: list[dict[str, Any]], rules: Rules, seed: int) -> Iterator[
         yield Pair(informal, [formal])
 
 
-def _polished(pair: Pair, rules: Rules) -> Pair | None:
+def _polished(pair: Pair, rules: Rules, noiser: Noiser) -> Pair | None:
     """Give a lower-cased normalisation its capitals and stop. One with a rare word may hide a name, and is left out."""
     formal = pair.formal[0]
     words = regex.findall(r"\p{L}++(?:'\p{L}++)?", formal)
@@ -59,10 +58,13 @@ def _polished(pair: Pair, rules: Rules) -> Pair | None:
         ("'" not in word and (rules.speller.rank(word) or 0) > 6000) or not rules.speller.knows(word) for word in words
     ):
         return None
-    proposals = [p._replace(safe=p.safe or p.source == "contraction") for p in rules.propose(formal)]
+    proposals = rules.propose(formal)
     if any(proposal.source in ("slang", "informal") and not proposal.safe for proposal in proposals):
         return None
-    return Pair(pair.informal, [apply_rules(formal, proposals)])
+    cleaned = noiser.clean(
+        apply_rules(formal, [proposal for proposal in proposals if proposal.source != "contraction"])
+    )
+    return Pair(pair.informal, [cleaned]) if cleaned else None
 
 
 def _guarded(pair: Pair, rules: Rules, chance: random.Random) -> Pair | None:
@@ -77,16 +79,16 @@ def _guarded(pair: Pair, rules: Rules, chance: random.Random) -> Pair | None:
 
 
 def load_pairs(source: RewriteSource, split: str, rules: Rules, seed: int = 0) -> list[Pair]:
-    records = _records(source, split, seed)
+    records, noiser = _records(source, split, seed), Noiser(rules, seed)
     if not source.noise and records and "informal" not in records[0]:
         raise ValueError(f"{source.name} has sentences and no pairs. Add noise: true, or use it for back_translation.")
-    pairs = _noised(records, rules, seed) if source.noise else (Pair(r["informal"], r["formal"]) for r in records)
+    pairs = _noised(records, noiser, seed) if source.noise else (Pair(r["informal"], r["formal"]) for r in records)
     chance, left_out = random.Random(seed), 0
 
     def usable() -> Iterator[Pair]:
         nonlocal left_out
         for pair in pairs:
-            kept = _polished(pair, rules) if source.polish else pair
+            kept = _polished(pair, rules, noiser) if source.polish else pair
             if kept := _guarded(kept, rules, chance) if kept and source.guarded else kept:
                 yield kept
             else:

@@ -93,6 +93,21 @@ def test_markdown_keeps_its_shape(rewrite):
     assert rewrite(text)["rewrite"] == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("- ```\n  im code\n  ```\npls wait", "- ```\n  im code\n  ```\nPlease wait."),
+        ("$$\nu = 3\n$$\n<pre>\nu r\n</pre>\npls wait", "$$\nu = 3\n$$\n<pre>\nu r\n</pre>\nPlease wait."),
+        ("who | when\n--|--\nkim | tmrw", "who | when\n--|--\nkim | tomorrow"),
+        ("- pls wait\n\n    pls call", "- Please wait.\n\n    Please call."),
+        ("pls wait\n\nKim Roe\n12 Mill Lane, Leeds", "Please wait.\n\nKim Roe\n12 Mill Lane, Leeds"),
+        (f"> {'we wait ' * 8}for\n> u to call.", f"> {'we wait ' * 8}for\n> you to call."),
+    ],
+)
+def test_each_kind_of_block(rewrite, text, expected):
+    assert rewrite(text)["rewrite"] == expected
+
+
 def test_a_hard_wrapped_sentence_stays_one_sentence_with_its_line_break(rewrite):
     line = "We have read the long report about the delivery vans and"
     assert rewrite(f"{line}\nthink u should call")["rewrite"] == f"{line}\nthink you should call."
