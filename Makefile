@@ -2,14 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 STAMP := .venv/.installed
 
-.PHONY: .venv demo test lint figures lock
+.PHONY: .venv demo test lint figures benchmark lock
 
 .venv: $(STAMP)
 
 # The stamp is written last, so a broken or stale environment is built again.
 $(STAMP): requirements.lock setup.cfg $(if $(shell $(BIN)/python -c "import stylex; print(1)" 2>/dev/null),,FORCE)
 	$(PYTHON) -m venv --clear .venv
-	$(BIN)/pip install --quiet --no-compile --constraint requirements.lock --editable ".[train,dev]"
+	$(BIN)/pip install --quiet --no-compile --constraint requirements.lock --editable ".[train,onnx,dev]"
 	touch $@
 
 FORCE:
@@ -32,6 +32,9 @@ lint: .venv
 figures: .venv
 	$(BIN)/python -m stylex.evaluation.figures stylex-base docs/records/stylex-base.json
 	$(BIN)/python -m stylex.evaluation.figures cari-base docs/records/cari-base.json --sample runs/sample.json
+
+benchmark: .venv
+	$(BIN)/python benchmarks/run.py
 
 lock:
 	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > requirements.lock

@@ -33,7 +33,7 @@ def _load(arguments: Namespace, device: Any = None) -> tuple[Any, list[dict[str,
 
     pipeline = load(
         arguments.model,
-        device=arguments.device or device,
+        device=arguments.device or (device if arguments.backend == "torch" else None),
         backend=arguments.backend,
         max_chars=arguments.max_chars,
         rules=getattr(arguments, "rules", None),
@@ -84,11 +84,16 @@ def run_on_texts(arguments: Namespace) -> None:
 
 def _fingerprint(pipeline: Any, backend: str) -> dict[str, str]:
     """What decides the results, wherever the model's folder lies."""
-    digest = hashlib.sha256()
-    for weight in pipeline.model.parameters():
-        digest.update(weight.detach().cpu().numpy().data)
-    settings = {key: pipeline.tokenizer.init_kwargs.get(key) for key in ("rule_tables", "user_rules", "injection")}
-    digest.update(json.dumps([getattr(pipeline.model.config, "styles", None), settings], sort_keys=True).encode())
+    from ..hub.cache import weights_digest
+
+    digest = hashlib.sha256(weights_digest(pipeline.model))
+    config, saved = pipeline.model.config, pipeline.tokenizer.init_kwargs
+    settings = [
+        [getattr(config, key, None) for key in ("styles", "max_window_tokens", "length_correction")],
+        [saved.get(key) for key in ("rule_tables", "spelling_words", "user_rules", "injection", "context_window")],
+        getattr(getattr(pipeline.model, "generation_config", None), "num_beams", None),
+    ]
+    digest.update(json.dumps(settings, sort_keys=True).encode())
     return {"sha256": digest.hexdigest(), "backend": backend}
 
 
@@ -128,7 +133,7 @@ def run_on_file(arguments: Namespace) -> None:
             table,
             arguments.output,
             partial(_results, pipeline, styles),
-            styles=styles and [style["name"] for style in styles],
+            styles=styles,
             fingerprint=_fingerprint(pipeline, arguments.backend),
             prefix=arguments.prefix,
             resume=arguments.resume,
@@ -148,5 +153,5 @@ def export(arguments: Namespace) -> None:
     _quiet_loading()
     from ..hub import loading
 
-    loading.export(arguments.model, arguments.folder, arguments.rules)
+    loading.export(arguments.model, arguments.folder, arguments.rules, arguments.onnx)
     print(printable(f"Wrote {arguments.folder}."), file=sys.stderr)

@@ -27,7 +27,9 @@ def _add_text_arguments(parser: argparse.ArgumentParser, model: str) -> argparse
     parser.add_argument("texts", nargs="*", metavar="TEXT", help="without any, each line of standard input")
     parser.add_argument("--json", action="store_true", help="print one JSON result a line")
     parser.add_argument("--model", default=model, help="a shipped model, a folder or a Hub id (default: %(default)s)")
-    parser.add_argument("--backend", choices=["torch"], default="torch", help="default: %(default)s")
+    parser.add_argument(
+        "--backend", choices=["torch", "onnx"], default="torch", help="onnx has 8-bit weights (default: %(default)s)"
+    )
     parser.add_argument("--device", help="such as cpu or cuda:1 (default: a GPU if there is one)")
     parser.add_argument(
         "--max-chars", type=_count, default=200_000, metavar="N", help="refuse longer texts (default: %(default)s)"
@@ -65,6 +67,7 @@ def _parser() -> argparse.ArgumentParser:
     export = command("export", "write a standalone model folder, which runs without this package")
     export.add_argument("model", metavar="MODEL", help="a shipped model, a folder or a Hub id")
     export.add_argument("folder", metavar="DIR", help="a new or empty folder")
+    export.add_argument("--onnx", action="store_true", help="add ONNX files, in fp32 and with 8-bit weights")
     for takes_rules in (rewrite, export):
         takes_rules.add_argument(
             "--rules", metavar="FILE", help="a CSV of informal,formal; the same word twice protects it"
@@ -99,7 +102,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     if arguments.command != "export":
         arguments.texts += rest  # argparse takes no TEXT that follows a flag which follows a TEXT.
         _check_combination(arguments)
-    with user_errors():
+    with user_errors(extra="onnx"):
         from . import commands
 
         if arguments.command == "export":

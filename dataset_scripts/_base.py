@@ -45,7 +45,7 @@ def style_features(*styles: str, marked: tuple[str, ...] = ()) -> datasets.Featu
 
 
 class CorpusBuilder(datasets.GeneratorBasedBuilder):
-    """Reads `<data_dir or STYLEX_DATA_DIR>/<corpus>/`, and without such a folder downloads pinned files.
+    """Reads `<data_dir or STYLEX_DATA_DIR>/<corpus>/`, and downloads pinned files if neither is set.
 
     Example:
         >>> Sst().load()["validation"]  # doctest: +SKIP

@@ -16,7 +16,8 @@ _GRADED = {"0": 0.0, "1": 0.05, "2": 0.5, "3": 0.95, "4": 1.0}
 
 def _phrases(tree: str) -> list[tuple[str, str]]:
     """The label and text of every node, the whole sentence last."""
-    phrases, words = [], []
+    phrases = []
+    words: list[str] = []
     opened: list[tuple[str, int]] = []
     for token in tree.strip().split(" "):  # A token may hold a no-break space.
         if token.startswith("("):

@@ -1,7 +1,6 @@
 """Measure a model: `python -m stylex.evaluation.figures MODEL RECORD.json`."""
 
 import argparse
-import json
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +8,9 @@ import datasets
 
 from ..hub.export import RECORD_NAME
 from ..hub.loading import load
-from ..hub.records import environment, write_json
+from ..hub.records import FORMAT_VERSION, environment, read_record, write_json
 from .rewrite_figures import rewrite_figures
 from .style_figures import style_figures
-
-_FORMAT_VERSION = 1
 
 
 def _rounded(value: Any) -> Any:
@@ -37,12 +34,12 @@ def _main() -> None:
         figures, sample = rewrite_figures(pipeline, arguments.split)
         if arguments.sample:
             write_json(arguments.sample, sample)
-    training = Path(pipeline.model.name_or_path, RECORD_NAME)
+    training = read_record(Path(pipeline.model.name_or_path, RECORD_NAME))
     record = {
-        "format_version": _FORMAT_VERSION,
+        "format_version": FORMAT_VERSION,
         "model": Path(arguments.model).name,
         "split": arguments.split,
-        "training_seed": json.loads(training.read_bytes())["recipe"]["seed"] if training.exists() else None,
+        "training_seed": training and training["recipe"]["seed"],
         "sampling_seed": 0,
         **environment(),
         "figures": _rounded(figures),

@@ -12,7 +12,7 @@ from ..training.style_rows import load_rows
 from ..training.style_scoring import Scored, calm_rows, word_correlation
 
 _CORPORA = ("hummingbird", "sst", "offenseval", "semeval_ec", "davidson", "stanford_politeness", "amazon")
-_DOCUMENTS, _DOCUMENT_TEXTS = 40, 50
+_DOCUMENTS, _DOCUMENT_TEXTS = 10, 40
 
 
 def _f1(scored: Scored, style: dict[str, Any]) -> dict[str, float]:
@@ -48,7 +48,7 @@ def style_figures(explain: Any, split: str) -> dict[str, Any]:
     }
     calm = calm_rows(score("written_styles", "validation"), styles)
     chance = random.Random(0)
-    documents = [" ".join(row.text for row, _ in chance.sample(calm, _DOCUMENT_TEXTS)) for _ in range(_DOCUMENTS)]
+    documents = [" ".join(row.text for row, _ in chance.choices(calm, k=_DOCUMENT_TEXTS)) for _ in range(_DOCUMENTS)]
     return {
         "rows": {corpus: len(pairs) for corpus, pairs in scored.items()},
         "word_r": word_r | {"mean": float(np.mean([r or 0.0 for r in word_r.values()]))},

@@ -4,26 +4,29 @@ Their files do not have the names that peft and transformers look for. Under tho
 the bare base model without a word.
 """
 
-import hashlib
 import json
 from pathlib import Path
 from typing import Any
 
 import torch
-from filelock import FileLock
-from huggingface_hub import cached_assets_path
 from safetensors.torch import load_file, save_file
 
 from ..common_stylex import check_format_version
 from ..files.atomic import atomic_folder
+from .cache import cached_folder
 from .export import RECORD_NAME, save_model
 from .families import FAMILIES
-from .records import write_json
+from .records import read_record, write_json
 
 _FORMAT_VERSION = 1
 _MANIFEST, _WEIGHTS = "stylex_adapter.json", "stylex_adapter.safetensors"
 _ROOT = Path(__file__).parent.parent
-_CODE = ("*_stylex.py", "cari/*.py", "cari/tables/*.tsv", "hub/*.py")
+_CODE = (
+    "*_stylex.py",
+    "cari/*.py",
+    "cari/tables/*.tsv",
+    *(f"hub/{name}.py" for name in ("adapters", "export", "families", "rules")),
+)
 
 
 def is_adapter(folder: Path) -> bool:
@@ -73,18 +76,12 @@ def _merge(folder: Path, manifest: dict[str, Any]) -> tuple[Any, Any]:
 
 
 def merged_folder(folder: Path) -> Path:
-    """The standalone model under `HF_ASSETS_CACHE`. An entry is named by all that made it, and never changes."""
+    """The standalone model of an adapter, from the cache."""
     manifest = json.loads((folder / _MANIFEST).read_bytes())
     check_format_version(manifest.get("format_version"), _FORMAT_VERSION, str(folder / _MANIFEST))
-    digest = hashlib.sha256()
-    for path in [folder / _MANIFEST, folder / _WEIGHTS, *(path for code in _CODE for path in sorted(_ROOT.glob(code)))]:
-        digest.update(hashlib.sha256(path.read_bytes()).digest())
-    entry = cached_assets_path("stylex", "models", "merged") / digest.hexdigest()[:32]
-    if not entry.exists():
-        with FileLock(entry.with_suffix(".lock")):
-            if not entry.exists():
-                record = folder / RECORD_NAME
-                save_model(
-                    entry, *_merge(folder, manifest), json.loads(record.read_bytes()) if record.exists() else None
-                )
-    return entry
+    files = [folder / _MANIFEST, folder / _WEIGHTS, *(path for code in _CODE for path in sorted(_ROOT.glob(code)))]
+    local_base = sorted(Path(manifest["base_model"]).glob("*.*"))  # A base in a folder can change under its name.
+    key = [*map(Path.read_bytes, files), *(f"{path.name} {path.stat().st_mtime_ns}".encode() for path in local_base)]
+    return cached_folder(
+        "merged", key, lambda entry: save_model(entry, *_merge(folder, manifest), read_record(folder / RECORD_NAME))
+    )

@@ -16,7 +16,9 @@ def _code_name(kind: type) -> str:
     return f"{kind.__module__.rsplit('.', 1)[-1]}.{kind.__name__}"
 
 
-def save_model(folder: str | Path, model: Any, tokenizer: Any, record: dict[str, Any] | None = None) -> None:
+def save_model(
+    folder: str | Path, model: Any, tokenizer: Any, record: dict[str, Any] | None = None, onnx: bool = False
+) -> None:
     """Write weights, config, tokenizer and code. The folder appears whole or not at all."""
     family = FAMILIES[model.config.model_type]
     auto_model = family.auto_model.__name__
@@ -31,5 +33,9 @@ def save_model(folder: str | Path, model: Any, tokenizer: Any, record: dict[str,
         model.save_pretrained(temporary)
         tokenizer.save_pretrained(temporary)
         custom_object_save(family.pipeline, temporary)
+        if onnx:
+            from .onnx_backend import write_onnx
+
+            write_onnx(temporary / "onnx", model, tokenizer)
         if record:
             write_json(temporary / RECORD_NAME, record)

@@ -27,14 +27,18 @@ class Family(NamedTuple):
     from_base: Callable[[str, str | None, dict[str, Any], dict[str, Any]], tuple[Any, Any]]
 
 
-def _stylex_from_base(base: str, revision: str | None, config: dict[str, Any], _: dict[str, Any]) -> tuple[Any, Any]:
+def _stylex_from_base(
+    base: str, revision: str | None, config: dict[str, Any], options: dict[str, Any]
+) -> tuple[Any, Any]:
     settings = {key: config[key] for key in ("styles", "word_loss_weight", "max_window_tokens", "length_correction")}
-    model = StylexForSequenceClassification.from_encoder_pretrained(base, revision=revision, **settings)
+    model = StylexForSequenceClassification.from_encoder_pretrained(
+        base, revision=revision, encoder_options=options["model"], **settings
+    )
     return model, StylexTokenizer.from_encoder_pretrained(base, revision=revision)
 
 
 def _cari_from_base(base: str, revision: str | None, _: dict[str, Any], options: dict[str, Any]) -> tuple[Any, Any]:
-    model, tokenizer = cari_from_base(base, revision, {}, {key: options[key] for key in options.keys() - {"num_beams"}})
+    model, tokenizer = cari_from_base(base, revision, options["model"], options["tokenizer"])
     model.generation_config.num_beams = options["num_beams"]
     return model, tokenizer
 

@@ -1,6 +1,5 @@
 """Opening a model by its shipped name, its folder or its Hub id, with our installed classes."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from .adapters import is_adapter, merged_folder
 from .devices import check_device
 from .export import RECORD_NAME, save_model
 from .families import FAMILIES
+from .records import read_record
 from .rules import read_user_rules
 
 _SHIPPED = Path(__file__).parent.parent / "pretrained"
@@ -82,7 +82,7 @@ def load(
     Args:
         model: `stylex-base`, `cari-base`, a folder or a Hub id. The first use of a shipped model downloads its base.
         device: Such as `cpu` or `cuda:1`. A GPU if there is one, when left out.
-        backend: `torch`.
+        backend: `torch`, or `onnx` for 8-bit weights on a CPU.
         revision: A branch, tag or commit of a Hub repository.
         token: For a private Hub repository.
         max_chars: The longest text to accept, 200,000 characters when left out.
@@ -92,15 +92,21 @@ def load(
         >>> load("stylex-base")("Thanks, that was lovely!")["styles"]["politeness"]["label"]
         'polite'
     """
-    if backend != "torch":
-        raise ValueError(f"There is no backend {backend!r}. Use torch.")
-    checked = check_device(device)
+    if backend not in ("torch", "onnx"):
+        raise ValueError(f"There is no backend {backend!r}. Use torch or onnx.")
+    checked = check_device("cpu" if backend == "onnx" and device is None else device)
+    if backend == "onnx" and checked and checked.type != "cpu":
+        raise ValueError("The onnx backend runs on a CPU. Leave out the device, or use the torch backend.")
     loaded, tokenizer = load_parts(model, rules, revision=revision, token=token)
+    if backend == "onnx":
+        from .onnx_backend import use_onnx
+
+        use_onnx(loaded, tokenizer)
     family = FAMILIES[loaded.config.model_type]
     return family.pipeline(loaded, tokenizer, task=family.task, device=checked, max_chars=max_chars)
 
 
-def export(model: str | Path, folder: str | Path, rules: str | Path | None = None) -> None:
+def export(model: str | Path, folder: str | Path, rules: str | Path | None = None, onnx: bool = False) -> None:
     """Write a standalone folder with this release's code."""
     record = cached_file(_resolve(model), RECORD_NAME, _raise_exceptions_for_missing_entries=False)
-    save_model(folder, *load_parts(model, rules), json.loads(Path(record).read_bytes()) if record else None)
+    save_model(folder, *load_parts(model, rules), read_record(record), onnx)

@@ -9,12 +9,24 @@ from typing import Any
 
 import torch
 
+from ..common_stylex import check_format_version
 from ..files.atomic import atomic_file
+
+FORMAT_VERSION = 1
 
 
 def write_json(path: Path, value: object, indent: int | None = 2) -> None:
     with atomic_file(path) as temporary:
         temporary.write_text(json.dumps(value, indent=indent, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def read_record(path: str | Path | None) -> dict[str, Any] | None:
+    """The record at `path`, if there is one."""
+    if path is None or not Path(path).exists():
+        return None
+    record = json.loads(Path(path).read_bytes())
+    check_format_version(record.get("format_version", FORMAT_VERSION), FORMAT_VERSION, str(path))
+    return record
 
 
 def environment() -> dict[str, Any]:

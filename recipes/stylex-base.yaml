@@ -10,7 +10,7 @@ styles: [politeness, sentiment, offensiveness, anger, disgust, fear, joy, sadnes
 word_loss_weight: 10
 pseudo_word_weight: 0.3
 pseudo_label_weight: 0.1
-max_false_alarms: 0.03
+max_false_alarms: 0.1  # Many of the calm validation texts were written to mislead.
 
 data:
   # Marked words. People's marks are repeated, so that the pseudo-labels do not drown them.
@@ -29,7 +29,7 @@ validation:
   - {corpus: hummingbird}
   - {corpus: written_styles}
   - {corpus: sst}
-  - {corpus: offenseval, max_rows: 700}
+  - {corpus: offenseval}
   - {corpus: semeval_ec}
 
 seed_stage: {num_train_epochs: 3, learning_rate: 5.0e-4, head_learning_rate: 1.0e-3, eval_steps: 0.5, keep: last}
@@ -39,3 +39,22 @@ joint_stage:
   head_learning_rate: 5.0e-4
   per_device_train_batch_size: 32
   eval_steps: 0.5
+  keep: last  # E-c chooses thresholds only, and so no checkpoint.
+
+# Sentiment and offensiveness need more of their own labels than the joint stage gives. The rest is a reminder.
+final_data:
+  - {corpus: sst}
+  - {corpus: sst, config: phrases, min_words: 4, max_words: 16, max_rows: 14000}
+  - {corpus: sst, config: graded, max_words: 8, max_rows: 1500, balance: true}
+  - {corpus: offenseval, max_words: 45, max_rows: 4500}
+  - {corpus: goemotions, config: broad, max_rows: 1500, balance: true}
+  - {corpus: hummingbird}
+  - {corpus: hummingbird, config: processed}
+  - {corpus: written_styles, word_weight: 0.3}
+final_stage:
+  num_train_epochs: 1
+  learning_rate: 3.0e-4
+  head_learning_rate: 3.0e-4
+  per_device_train_batch_size: 32
+  eval_steps: 1000
+  keep: last

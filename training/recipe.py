@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 import yaml
-from pydantic import ConfigDict, Field, PositiveFloat, PositiveInt, TypeAdapter, ValidationError
+from pydantic import ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt, TypeAdapter, ValidationError
 from pydantic.dataclasses import dataclass
 
 from ..common_stylex import check_format_version
@@ -44,6 +44,7 @@ class Source:
     config: str | None = None
     path: str | None = None
     max_rows: PositiveInt | None = None
+    min_words: NonNegativeInt = 0
     max_words: PositiveInt | None = None
     repeat: PositiveInt = 1
 
@@ -55,9 +56,12 @@ class Source:
         if self.corpus is not None and self.corpus not in self._corpora:
             raise ValueError(f"there is no corpus {self.corpus!r}. Choose from {', '.join(self._corpora)}.")
 
+    def takes(self, text: str) -> bool:
+        return self.min_words <= len(text.split()) <= (self.max_words or len(text))
+
     @property
     def name(self) -> str:
-        return self.path or "/".join(filter(None, (self.corpus, self.config)))
+        return Path(self.path).name if self.path else "/".join(filter(None, (self.corpus, self.config)))
 
 
 @dataclass(config=STRICT, kw_only=True)

@@ -12,7 +12,6 @@ from .recipe import STRICT, Recipe, Source, Stage
 
 @dataclass(config=STRICT, kw_only=True)
 class RewriteSource(Source):
-    min_words: NonNegativeInt = 0
     noise: bool = False
     polish: bool = False
     guarded: bool = False

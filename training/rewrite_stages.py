@@ -82,7 +82,7 @@ class RewriteTraining:
         return {"injection": injection, "context_window": self.recipe.context_window, "user_rules": self.user_rules}
 
     @staticmethod
-    def _encode(tokenizer: Any, pairs: list[Pair]) -> list[dict[str, list[int]]]:
+    def _encode(tokenizer: Any, pairs: list[Pair]) -> Any:
         encoded = tokenizer(
             [pair.informal for pair in pairs], text_target=[pair.formal[0] for pair in pairs], verbose=False
         )
@@ -136,8 +136,11 @@ class RewriteTraining:
         bleu = sacrebleu.corpus_bleu(outputs, references).score
         logger.info("Validation BLEU: %.1f.", bleu)
         record = self.run.record(training_rows=len(self.features), validation={"bleu": bleu})
+        recipe = self.recipe
+        options = {
+            "model": recipe.model_options,
+            "tokenizer": self._options(recipe.injection),
+            "num_beams": recipe.num_beams,
+        }
         # An adapter names a pretrained base, so a run that goes on from a trained model leaves only the whole model.
-        options = (
-            None if self.continues else self._options(self.recipe.injection) | {"num_beams": self.recipe.num_beams}
-        )
-        save_results(self.run, self.model, model, self.tokenizer, record, options)
+        save_results(self.run, self.model, model, self.tokenizer, record, None if self.continues else options)

@@ -16,14 +16,12 @@ from safetensors.torch import load_file, save_file
 from tqdm.auto import tqdm
 from transformers import Trainer, TrainerCallback, TrainingArguments
 
-from ..common_stylex import check_format_version
 from ..files.atomic import atomic_file
-from ..hub.records import environment, write_json
+from ..hub.records import FORMAT_VERSION, environment, read_record, write_json
 from .recipe import Recipe, Stage
 
 logger = logging.getLogger(__name__)
 
-_FORMAT_VERSION = 1
 _COMPLETE = "complete"
 _BEST = "best.safetensors"
 
@@ -85,6 +83,15 @@ def trainable_weights(model: torch.nn.Module) -> dict[str, torch.Tensor]:
     return {name: weight.detach().cpu().clone() for name, weight in model.named_parameters() if weight.requires_grad}
 
 
+def _differs(stored: Any, current: Any) -> bool:
+    """Keys that only `current` has do not count: a later release adds them with defaults that change nothing."""
+    if isinstance(stored, dict) and isinstance(current, dict):
+        return any(_differs(value, current.get(key)) for key, value in stored.items())
+    if isinstance(stored, list) and isinstance(current, list) and len(stored) == len(current):
+        return any(map(_differs, stored, current))
+    return stored != current
+
+
 class Run:
     """Running the same recipe on the same data again continues where it stopped."""
 
@@ -98,7 +105,7 @@ class Run:
         if settings.get("rules"):
             settings["rules"] = Path(settings["rules"]).name
         self._identity = {
-            "format_version": _FORMAT_VERSION,
+            "format_version": FORMAT_VERSION,
             "recipe": settings,
             "data_sha256": hashlib.sha256(json.dumps(data).encode()).hexdigest(),
             "world_size": self.state.num_processes,
@@ -108,13 +115,12 @@ class Run:
 
     def _check_folder(self) -> None:
         path = self.folder / "run.json"
-        if not path.exists():
+        if (found := read_record(path)) is None:
             if self.folder.exists() and any(not entry.name.startswith(".") for entry in self.folder.iterdir()):
                 raise FileExistsError(f"{self.folder} holds files of something else. Choose another output_dir.")
             return
-        found = json.loads(path.read_bytes())
-        check_format_version(found.get("format_version"), _FORMAT_VERSION, str(path))
-        changed = [key for key, value in found["recipe"].items() if self._identity["recipe"].get(key) != value]
+        changed = [key for key, value in found["recipe"].items() if _differs(value, self._identity["recipe"].get(key))]
+        changed += ["model_options"] * (found["recipe"]["model_options"].keys() < self.recipe.model_options.keys())
         labels = {"data_sha256": "rows of data", "world_size": "number of processes"}
         changed += [label for key, label in labels.items() if found[key] != self._identity[key]]
         if changed:

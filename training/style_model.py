@@ -19,14 +19,17 @@ def _without_first_rows(rows: int, gradient: torch.Tensor) -> torch.Tensor:
 
 def _add_styles(old: Any, recipe: StyleRecipe) -> StylexForSequenceClassification:
     """Only the new rows of the two heads learn, so the scores of the old styles stay as they are."""
-    stages = filter(None, (recipe.seed_stage, recipe.joint_stage))
+    stages = filter(None, (recipe.seed_stage, recipe.joint_stage, recipe.final_stage))
     if recipe.lora or recipe.model_options or any(stage.weight_decay for stage in stages):
         raise ValueError(
             "Adding a style leaves the rest of the model as it is. Remove lora, model_options and weight_decay."
         )
     if not isinstance(old.config, StylexConfig):
         raise ValueError(f"{recipe.model} is not a StyLEx model. Name one, or a pretrained encoder.")
-    changes = {"styles": [*old.config.styles, *recipe.styles], "word_loss_weight": recipe.word_loss_weight}
+    changes: dict[str, Any] = {
+        "styles": [*old.config.styles, *recipe.styles],
+        "word_loss_weight": recipe.word_loss_weight,
+    }
     model = StylexForSequenceClassification(StylexConfig(**old.config.to_dict() | changes))
     model.encoder = old.encoder.requires_grad_(False)
     torch.nn.init.constant_(model.word_head.bias, -3.0)

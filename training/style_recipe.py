@@ -33,6 +33,8 @@ class StyleRecipe(Recipe):
     word_loss_weight: NonNegativeFloat = 10.0
     seed_stage: StyleStage = field(default_factory=StyleStage)
     joint_stage: StyleStage | None = None
+    final_data: list[StyleSource] = field(default_factory=list)
+    final_stage: StyleStage = field(default_factory=StyleStage)
     restart_joint_stage: bool = False
     round_word_scores: bool = False
     pseudo_word_weight: NonNegativeFloat = 0.5

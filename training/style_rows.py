@@ -33,8 +33,7 @@ class Row:
 
 
 def _sample(records: list[dict[str, Any]], names: list[str], source: StyleSource, seed: int) -> list[dict[str, Any]]:
-    if source.max_words:
-        records = [record for record in records if len(record["text"].split()) <= source.max_words]
+    records = [record for record in records if source.takes(record["text"])]
     if source.max_rows is None or source.max_rows >= len(records):
         return records
     random.Random(seed).shuffle(records)
@@ -75,16 +74,19 @@ def load_rows(source: StyleSource, split: str, styles: Sequence[Mapping[str, Any
 def load_data(recipe: StyleRecipe, styles: Sequence[Mapping[str, Any]]) -> tuple[list[Row], dict[str, list[Row]]]:
     """Training rows, and validation rows by source. Without `validation`, each source of `data` gives some."""
     train = []
-    validation = {source.name: load_rows(source, "validation", styles, recipe.seed) for source in recipe.validation}
+    validation: dict[str, list[Row]] = defaultdict(list)
+    for source in recipe.validation:
+        validation[source.name] += load_rows(source, "validation", styles, recipe.seed)
     for source in recipe.data:
         rows = load_rows(source, "train", styles, recipe.seed)
         if source.path is not None:
             check_no_test_sentence(rows, recipe)  # Before any is held out, since those choose the checkpoint.
         if not recipe.validation and source.path is not None:
-            rows, validation[source.name] = hold_out(rows, lambda row: row.text, recipe.seed)
+            rows, held = hold_out(rows, lambda row: row.text, recipe.seed)
+            validation[source.name] += held
         elif not recipe.validation:
             smaller = dataclasses.replace(source, max_rows=VALIDATION_ROWS, balance=False)
-            validation[source.name] = load_rows(smaller, "validation", styles, recipe.seed)
+            validation[source.name] += load_rows(smaller, "validation", styles, recipe.seed)
         logger.info("%s: %d training rows.", source.name, len(rows))
         train += rows
     check_no_test_sentence(train, recipe)
@@ -94,16 +96,27 @@ def load_data(recipe: StyleRecipe, styles: Sequence[Mapping[str, Any]]) -> tuple
     return train, validation
 
 
+def load_final_data(
+    recipe: StyleRecipe, styles: Sequence[Mapping[str, Any]], validation: Mapping[str, list[Row]]
+) -> list[Row]:
+    """The rows of the final stage: a new sample, without the rows that were held out of a table."""
+    held = {row.text for rows in validation.values() for row in rows if row.source.path}
+    rows = [row for source in recipe.final_data for row in load_rows(source, "train", styles, recipe.seed + 1)]
+    check_no_test_sentence(rows, recipe)
+    return [row for row in rows if row.text not in held]
+
+
 def check_no_test_sentence(rows: list[Row], recipe: StyleRecipe) -> None:
     """Fail if a HUMMINGBIRD test sentence is among `rows`.
 
     A run on local tables alone needs no download, so it is checked only where `STYLEX_DATA_DIR` holds HUMMINGBIRD.
     """
     data_dir = os.environ.get("STYLEX_DATA_DIR")
-    public = any(source.corpus not in (None, "written_styles") for source in recipe.data)
+    sources = [*recipe.data, *recipe.final_data]
+    public = any(source.corpus not in (None, "written_styles") for source in sources)
     if not public and not (data_dir and Path(data_dir, Hummingbird.corpus).is_dir()):
         return
-    configs = {source.config for source in recipe.data if source.corpus == Hummingbird.corpus} or {None}
+    configs = {source.config for source in sources if source.corpus == Hummingbird.corpus} or {None}
     tests = {match_key(text) for config in configs for text in Hummingbird(config).load()["test"]["text"]} - {""}
     for row in rows:
         if match_key(row.text) in tests:

@@ -56,21 +56,24 @@ def validation_metrics(scored: Mapping[str, Scored], styles: Sequence[str]) -> d
 
 
 def _best_cut(sources: list[tuple[np.ndarray, np.ndarray]], calm: np.ndarray, max_alarms: float, low: float) -> float:
-    """The cut with the best mean F1 over the sources, among those that few enough calm texts reach."""
-    curves = []
+    """The cut with the best macro-F1, among those that few enough calm texts reach. Sources count by their size."""
+    curves, sizes = [], []
     for present, found in sources:
         if min(present.sum(), (~present).sum()) >= _MIN_ROWS_PER_CLASS:
             raised = found >= _GRID[:, None]
-            curves.append(2 * (raised & present).sum(axis=1) / (raised.sum(axis=1) + present.sum()))
-    if not curves:
-        return 0.5
+            classes = ((raised, present), (~raised, ~present))
+            curves.append(sum((said & true).sum(axis=1) / (said.sum(axis=1) + true.sum()) for said, true in classes))
+            sizes.append(len(found))
+    # Without enough rows, the nearer to 0.5 the better.
+    curve = np.average(curves, axis=0, weights=sizes) if curves else -np.abs(_GRID - 0.5)
     # A curve from a few hundred rows is jagged, and its highest spike is noise.
-    smooth = np.convolve(np.pad(np.mean(curves, axis=0), 5, mode="edge"), np.ones(11) / 11, mode="valid")
+    smooth = np.convolve(np.pad(curve, 5, mode="edge"), np.ones(11) / 11, mode="valid")
     allowed = (low <= _GRID) & ((calm >= _GRID[:, None]).sum(axis=1) <= max_alarms * len(calm))
     if not allowed.any():
         return float(_GRID[-1])
-    best = _GRID[allowed & (smooth >= smooth[allowed].max() - 1e-9)]
-    return float(best[len(best) // 2])
+    # A few hundred rows cannot tell cuts within a point of each other apart, so take the one nearest to 0.5.
+    good = _GRID[allowed & (smooth >= smooth[allowed].max() - 0.01)]
+    return float(good[np.abs(good - 0.5).argmin()])
 
 
 def calm_rows(scored: Scored, styles: Sequence[Mapping[str, Any]]) -> Scored:

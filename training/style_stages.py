@@ -17,7 +17,7 @@ from .run import Run, trainable_weights
 from .style_features import encode_rows
 from .style_model import start_model
 from .style_recipe import StyleRecipe, StyleStage
-from .style_rows import Row, load_data
+from .style_rows import Row, load_data, load_final_data
 from .style_scoring import choose_thresholds, span_scores, validation_metrics
 from .style_trainer import StyleTrainer, explain_rows
 
@@ -36,6 +36,10 @@ def align_with_label(scores: np.ndarray, label: float) -> np.ndarray:
     return scores * (1 + (gain - 1) * scores / strongest)
 
 
+def _repeated(rows: list[Row]) -> list[Row]:
+    return [row for row in rows for _ in range(row.source.repeat)]
+
+
 class StyleTraining:
     """Everything that can be wrong with a recipe or its rows fails in the constructor, before any training."""
 
@@ -43,10 +47,11 @@ class StyleTraining:
         self.recipe = recipe
         self.styles = StylexConfig(styles=recipe.styles).styles
         self.rows, self.validation = load_data(recipe, self.styles)
+        self.final_rows = load_final_data(recipe, self.styles, self.validation)
         set_seed(recipe.seed)
         self.model, self.tokenizer = start_model(recipe)
-        encode_rows(self.rows, self.model, self.tokenizer, recipe)
-        every_row = [*self.rows, *(row for rows in self.validation.values() for row in rows)]
+        encode_rows([*self.rows, *self.final_rows], self.model, self.tokenizer, recipe)
+        every_row = [*self.rows, *self.final_rows, *(row for rows in self.validation.values() for row in rows)]
         self.run = Run(recipe, [(row.text, row.labels, row.scores) for row in every_row])
         self.model.to(self.run.state.device)
 
@@ -57,10 +62,11 @@ class StyleTraining:
         if self.recipe.joint_stage:
             self._pseudo_label()
             self.model.load_state_dict(initial, strict=False)
-            rows = [row for row in self.rows for _ in range(row.source.repeat)]
-            self._fit("joint_stage", self.recipe.joint_stage, rows)
+            self._fit("joint_stage", self.recipe.joint_stage, _repeated(self.rows))
         elif unused := sum(not row.scores for row in self.rows):
             logger.warning("%d rows have no marked words and were left out. Add a joint_stage to use them.", unused)
+        if self.final_rows:
+            self._fit("final_stage", self.recipe.final_stage, _repeated(self.final_rows))
         self.run.on_main(self._save)
         return self.run.folder / "model"
 
@@ -124,5 +130,5 @@ class StyleTraining:
             for style in model.config.styles[-len(self.styles) :]:
                 style["thresholds"] = choose_thresholds(scored, style, self.styles, self.recipe.max_false_alarms)
                 logger.info("Thresholds of %s: %s.", style["name"], style["thresholds"])
-        record = self.run.record(training_rows=len(self.rows), validation=metrics)
-        save_results(self.run, self.model, model, self.tokenizer, record, {})
+        record = self.run.record(training_rows=len(self.rows), final_rows=len(self.final_rows), validation=metrics)
+        save_results(self.run, self.model, model, self.tokenizer, record, {"model": self.recipe.model_options})

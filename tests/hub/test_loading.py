@@ -53,7 +53,7 @@ def make_adapter(make_stylex, bases, tmp_path):
         layer = "encoder.encoder.layer.0.attention.self.query"
         weights = {f"{layer}.lora_A.weight": torch.ones(1, 16), f"{layer}.lora_B.weight": torch.ones(16, 1)}
         weights["sentence_head.bias"] = torch.full((8,), bias)
-        options = {"base": bases["roberta"], "revision": None, "scale": 0.5, "options": {}, "record": {}}
+        options = {"base": bases["roberta"], "revision": None, "scale": 0.5, "options": {"model": {}}, "record": {}}
         save_adapter(tmp_path / name, weights, config=model.config, **options)
         return tmp_path / name, model.get_parameter(f"{layer}.weight")
 

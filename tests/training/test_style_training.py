@@ -53,6 +53,13 @@ def test_the_three_stages_learn_a_style(style_recipe):
     assert any(row.pseudo_scores for row in training.rows if not row.scores)
 
 
+def test_a_final_stage_trains_on_its_own_rows_and_on_none_held_out(style_recipe, tmp_path):
+    training = prepare(style_recipe | {"final_data": style_recipe["data"], "final_stage": {"max_steps": 2}})
+    assert_learnt(training.train())
+    assert (tmp_path / "run/final_stage/trained.safetensors").exists()
+    assert {row.text for row in training.final_rows} == {row.text for row in training.rows}
+
+
 def test_without_marked_words_integrated_gradients_stand_in(style_recipe, table, write_csv, caplog):
     unmarked = write_csv("unmarked.csv", [row[:2] for row in csv.reader(table.read_text().splitlines())])
     assert_learnt(prepare(style_recipe | {"data": [{"path": str(unmarked)}]}).train())
