@@ -21,7 +21,7 @@ _PAPER_STYLES: dict[str, dict[str, Any]] = {
 
 
 def _complete_style(style: str | Mapping[str, Any]) -> dict[str, Any]:
-    given = {"name": style} if isinstance(style, str) else dict(style)
+    given = dict(style) if isinstance(style, Mapping) else {"name": style}
     name = given.get("name")
     if not isinstance(name, str) or not name.strip():
         raise ValueError(f"The style {style!r} has no name. Give a name, or a mapping with the key 'name'.")
@@ -35,6 +35,7 @@ def _complete_style(style: str | Mapping[str, Any]) -> dict[str, Any]:
     if (
         not isinstance(thresholds, (list, tuple))
         or len(thresholds) not in (1, 2)
+        or not all(isinstance(threshold, (int, float)) for threshold in thresholds)
         or not 0 <= thresholds[0] <= thresholds[-1] <= 1
     ):
         raise ValueError(f"The style {name!r} needs one or two rising thresholds from 0 to 1, not {thresholds!r}.")

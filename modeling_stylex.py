@@ -6,9 +6,10 @@ from typing import Any
 
 import torch
 from torch import nn
-from transformers import AutoConfig, AutoModel, AutoModelForTextEncoding, PreTrainedConfig, PreTrainedModel
+from transformers import AutoModel, AutoModelForTextEncoding, PreTrainedConfig, PreTrainedModel
 from transformers.utils import ModelOutput
 
+from .common_stylex import base_config
 from .configuration_stylex import StylexConfig
 
 _IGNORE_INDEX = -100
@@ -39,7 +40,8 @@ def _masked_loss(logits: torch.Tensor, targets: torch.Tensor, weights: torch.Ten
 class StylexForSequenceClassification(PreTrainedModel):
     """An encoder with a word head and a sentence head, for one style or several.
 
-    Start a new model with `from_encoder_pretrained`, and load a trained one with `from_pretrained`.
+    Start a new model with `from_encoder_pretrained`, and load a trained one with `from_pretrained`. With a stock
+    `Trainer` and rows without `word_labels`, pass `label_names=["labels"]`.
     """
 
     config_class = StylexConfig
@@ -63,7 +65,7 @@ class StylexForSequenceClassification(PreTrainedModel):
         attention_mask: torch.Tensor | None = None,
         labels: torch.Tensor | None = None,
         word_labels: torch.Tensor | None = None,
-        label_weights: torch.Tensor | None = None,
+        sentence_weights: torch.Tensor | None = None,
         word_weights: torch.Tensor | None = None,
         inputs_embeds: torch.Tensor | None = None,
         return_dict: bool = True,
@@ -73,7 +75,7 @@ class StylexForSequenceClassification(PreTrainedModel):
         Args:
             labels: Shaped like `logits`: from 0 (absent) to 1 (present), or -100 where a row has no label.
             word_labels: Shaped like `word_logits`: from 0 to 1, or -100 where a token has no score.
-            label_weights: Weights of `labels`, broadcast to their shape.
+            sentence_weights: Weights of `labels`, broadcast to their shape.
             word_weights: Weights of `word_labels`, broadcast to their shape.
         """
         self._check_length(input_ids if input_ids is not None else inputs_embeds)
@@ -87,7 +89,7 @@ class StylexForSequenceClassification(PreTrainedModel):
 
         loss = None  # L = L_style + α L_word
         if labels is not None:
-            loss = _masked_loss(logits, labels, label_weights)
+            loss = _masked_loss(logits, labels, sentence_weights)
         if word_labels is not None:
             word_loss = self.config.word_loss_weight * _masked_loss(word_logits, word_labels, word_weights)
             loss = word_loss if loss is None else loss + word_loss
@@ -122,9 +124,7 @@ class StylexForSequenceClassification(PreTrainedModel):
         **config_kwargs: Any,
     ) -> "StylexForSequenceClassification":
         """A model with a pretrained encoder and new heads. `encoder_options` override the encoder's config."""
-        encoder_config = AutoConfig.from_pretrained(
-            name_or_path, revision=revision, trust_remote_code=False, **(encoder_options or {})
-        )
+        encoder_config = base_config(name_or_path, revision, encoder_options)
         encoder = _encoder_class(encoder_config).from_pretrained(
             name_or_path, config=encoder_config, revision=revision, dtype=torch.float32, trust_remote_code=False
         )

@@ -50,6 +50,8 @@ class StyleExplanationPipeline(TextPipeline):
     `scores`) and `warnings`.
     """
 
+    _task, _auto_model = "style-explanation", "AutoModelForSequenceClassification"
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         config = self.model.config

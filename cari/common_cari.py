@@ -10,7 +10,8 @@ from itertools import islice
 from typing import Any
 
 import regex
-from transformers import Pipeline
+from transformers import AutoConfig, Pipeline
+from transformers.dynamic_module_utils import custom_object_save
 
 MAX_CHARS = 200_000
 
@@ -94,6 +95,15 @@ def check_format_version(found: object, known: int, what: str) -> None:
         )
 
 
+def base_config(name_or_path: str, revision: str | None, options: Mapping[str, Any] | None) -> Any:
+    """A pretrained base's config with `options` set. transformers would ignore one that it does not have."""
+    config = AutoConfig.from_pretrained(name_or_path, revision=revision, trust_remote_code=False)
+    if unknown := [key for key in options or {} if not hasattr(config, key)]:
+        raise ValueError(f"The config of {name_or_path} has no option {unknown[0]!r}. Take a key of its config.json.")
+    config.update(dict(options or {}))
+    return config
+
+
 def check_text(text: object, max_chars: int, index: int | None = None) -> str:
     name = "The input" if index is None else f"The input at index {index}"
     if not isinstance(text, str):
@@ -118,6 +128,18 @@ def token_batches(lengths: list[int], max_tokens: int, max_rows: int | None = No
         yield batch
 
 
+def save_standalone(folder: Any, model: Any, tokenizer: Any, pipeline: Any, **kwargs: Any) -> None:
+    """Save a model with all its code. transformers itself writes one Auto class, and copies no pipeline's file."""
+    config_name, model_name, pipeline_name = (
+        f"{kind.__module__.rsplit('.', 1)[-1]}.{kind.__name__}" for kind in (type(model.config), type(model), pipeline)
+    )
+    model.config.auto_map = {"AutoConfig": config_name, "AutoModel": model_name, pipeline._auto_model: model_name}
+    model.config.custom_pipelines = {pipeline._task: {"impl": pipeline_name, "pt": [pipeline._auto_model]}}
+    model.save_pretrained(folder, **kwargs)
+    tokenizer.save_pretrained(folder)
+    custom_object_save(pipeline, folder)
+
+
 class TextPipeline(Pipeline):
     """A pipeline whose three steps each take a bounded buffer of texts, so that it can batch them by length."""
 
@@ -126,6 +148,8 @@ class TextPipeline(Pipeline):
     _load_image_processor: Any = False
     _load_video_processor: Any = False
     _load_feature_extractor: Any = False
+    _task: str
+    _auto_model: str
     _buffer_texts = 1024
     _buffer_chars = 200_000
 
@@ -136,6 +160,9 @@ class TextPipeline(Pipeline):
         super().__init__(*args, **kwargs)
         self.model.eval()
         self._lock = threading.Lock()  # A tokenizer's padding state is shared between threads.
+
+    def save_pretrained(self, save_directory: Any, **kwargs: Any) -> None:
+        save_standalone(save_directory, self.model, self.tokenizer, type(self), **kwargs)
 
     def _sanitize_parameters(self, **parameters: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         if unknown := parameters.keys() - {"max_chars", "batch_size"}:

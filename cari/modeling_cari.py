@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModel, AutoTokenizer, BartForCausalLM, EncoderDecoderModel, GenerationConfig
+from transformers import AutoModel, AutoTokenizer, BartForCausalLM, EncoderDecoderModel, GenerationConfig
 from transformers.models.bart.modeling_bart import BartEncoder
 
+from .common_cari import base_config
 from .configuration_cari import CariConfig
 
 # The parent warns at every step about a change in transformers 4.12.
@@ -40,7 +41,7 @@ class CariModel(EncoderDecoderModel):
     ) -> "CariModel":
         """A model to train, from a BART or from one BERT used twice. `options` override the base's config."""
         hub: dict[str, Any] = {"revision": revision, "trust_remote_code": False}
-        config = AutoConfig.from_pretrained(name_or_path, **hub, **(options or {}))
+        config = base_config(name_or_path, revision, options)
         tokenizer = AutoTokenizer.from_pretrained(name_or_path, **hub)
         if config.model_type == "bart":
             bart = AutoModel.from_pretrained(name_or_path, config=config, dtype=torch.float32, **hub)

@@ -32,6 +32,7 @@ class FormalityRewritePipeline(TextPipeline):
     A result holds `text`, `rewrite`, `edits` (`start`, `end`, `before` and `after`) and `warnings`.
     """
 
+    _task, _auto_model = "formality-rewrite", "AutoModelForSeq2SeqLM"
     _buffer_texts = 256
     _buffer_chars = 30_000
 

@@ -20,7 +20,7 @@ class PairTable(CorpusBuilder):
     _splits = ("train",)
 
     def __init__(self, path: str | Path, **kwargs: Any) -> None:
-        self._table_path = Path(path)
+        self._table_path = Path(path).expanduser()
         super().__init__(**kwargs)
 
     def _inputs(self) -> list[Path]:

@@ -72,7 +72,7 @@ class StyleTable(CorpusBuilder):
         text_column: str = "text",
         **kwargs: Any,
     ) -> None:
-        self._table_path = Path(path)
+        self._table_path = Path(path).expanduser()
         with open_table(path) as table:
             self._text_column = table.column(text_column)
             wanted = StylexConfig(styles=styles).styles

@@ -37,12 +37,15 @@ def check_new_folder(path: str | Path) -> Path:
 def atomic_folder(path: str | Path) -> Iterator[Path]:
     """Yield a temporary folder, which becomes `path` if the block succeeds. `path` must be absent or empty."""
     target = check_new_folder(path)
-    temporary = _beside(target)
+    # An existing folder may be a mount point or someone's working folder, so it is filled and not replaced.
+    temporary = _beside(target / "unfinished" if target.exists() else target)
     temporary.mkdir()
     try:
         yield temporary
-        if target.exists():
-            target.rmdir()
-        temporary.rename(target)
+        if temporary.parent == target:
+            for entry in sorted(temporary.iterdir(), key=lambda entry: entry.name == "config.json"):
+                entry.rename(target / entry.name)
+        else:
+            temporary.rename(target)
     finally:
         shutil.rmtree(temporary, ignore_errors=True)

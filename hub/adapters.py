@@ -79,7 +79,12 @@ def merged_folder(folder: Path) -> Path:
     """The standalone model of an adapter, from the cache."""
     manifest = json.loads((folder / _MANIFEST).read_bytes())
     check_format_version(manifest.get("format_version"), _FORMAT_VERSION, str(folder / _MANIFEST))
-    files = [folder / _MANIFEST, folder / _WEIGHTS, *(path for code in _CODE for path in sorted(_ROOT.glob(code)))]
+    files = [
+        folder / _MANIFEST,
+        folder / _WEIGHTS,
+        *folder.glob(RECORD_NAME),
+        *(path for code in _CODE for path in sorted(_ROOT.glob(code))),
+    ]
     local_base = sorted(Path(manifest["base_model"]).glob("*.*"))  # A base in a folder can change under its name.
     key = [*map(Path.read_bytes, files), *(f"{path.name} {path.stat().st_mtime_ns}".encode() for path in local_base)]
     return cached_folder(

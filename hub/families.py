@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoModelForSequenceClassification, AutoTokenizer
+import transformers
+from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from ..cari.configuration_cari import CariConfig
 from ..cari.modeling_cari import CariModel
@@ -21,8 +22,6 @@ class Family(NamedTuple):
     model: Any
     tokenizer: Any
     pipeline: Any
-    task: str
-    auto_model: Any
     # The untrained model and its tokenizer, from a base's name and revision, a saved config and options.
     from_base: Callable[[str, str | None, dict[str, Any], dict[str, Any]], tuple[Any, Any]]
 
@@ -49,8 +48,6 @@ FAMILIES = {
         CariModel,
         CariTokenizer,
         FormalityRewritePipeline,
-        "formality-rewrite",
-        AutoModelForSeq2SeqLM,
         _cari_from_base,
     ),
     "stylex": Family(
@@ -58,8 +55,6 @@ FAMILIES = {
         StylexForSequenceClassification,
         StylexTokenizer,
         StyleExplanationPipeline,
-        "style-explanation",
-        AutoModelForSequenceClassification,
         _stylex_from_base,
     ),
 }
@@ -67,5 +62,5 @@ FAMILIES = {
 for _name, _family in FAMILIES.items():
     AutoConfig.register(_name, _family.config, exist_ok=True)
     AutoModel.register(_family.config, _family.model, exist_ok=True)
-    _family.auto_model.register(_family.config, _family.model, exist_ok=True)
+    getattr(transformers, _family.pipeline._auto_model).register(_family.config, _family.model, exist_ok=True)
     AutoTokenizer.register(_family.config, _family.tokenizer, exist_ok=True)

@@ -1,9 +1,12 @@
 """Opening a model by its shipped name, its folder or its Hub id, with our installed classes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import SafetensorError
 from transformers import PreTrainedConfig
 from transformers.utils import cached_file
 
@@ -25,7 +28,8 @@ def _resolve(model: str | Path) -> str:
     """A shipped name always means the shipped model: write `./stylex-base` for a folder of that name."""
     folder = _SHIPPED / model if isinstance(model, str) and model in _shipped_names() else Path(model).expanduser()
     if is_adapter(folder):
-        return str(merged_folder(folder))
+        with _whole_weights(model):
+            return str(merged_folder(folder))
     return str(folder if folder.is_dir() else model)
 
 
@@ -47,6 +51,14 @@ def is_trained_model(model: str, revision: str | None = None) -> bool:
     return _model_type(_resolve(model), revision=revision) in FAMILIES
 
 
+@contextmanager
+def _whole_weights(model: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except SafetensorError as error:
+        raise OSError(f"The weights of {model} are damaged ({error}). Export or download it again.") from error
+
+
 def load_parts(model: str | Path, rules: str | Path | None = None, **hub_options: Any) -> tuple[Any, Any]:
     """The model, in fp32, and its tokenizer. No code from the folder runs."""
     source = _resolve(model)
@@ -55,10 +67,13 @@ def load_parts(model: str | Path, rules: str | Path | None = None, **hub_options
         raise ValueError(f"{model} is a {found} model, not one of stylex's. Train one from it with train.py.")
     if rules is not None and found != "cari":
         raise ValueError(f"Rules are for rewriting, and {model} explains. Leave them out, or name a CARI model.")
+    if Path(source).is_dir() and not Path(source, "tokenizer.json").exists():
+        raise FileNotFoundError(f"{model} has no tokenizer. Add it with tokenizer.save_pretrained.")
     user_rules = {} if rules is None else read_user_rules(rules)
-    loaded, report = family.model.from_pretrained(
-        source, dtype=torch.float32, use_safetensors=True, output_loading_info=True, **hub_options
-    )
+    with _whole_weights(model):
+        loaded, report = family.model.from_pretrained(
+            source, dtype=torch.float32, use_safetensors=True, output_loading_info=True, **hub_options
+        )
     if report["missing_keys"]:
         raise ValueError(f"{model} lacks the weights {min(report['missing_keys'])}. Export or download it again.")
     tokenizer = family.tokenizer.from_pretrained(source, **hub_options)
@@ -103,7 +118,7 @@ def load(
 
         use_onnx(loaded, tokenizer)
     family = FAMILIES[loaded.config.model_type]
-    return family.pipeline(loaded, tokenizer, task=family.task, device=checked, max_chars=max_chars)
+    return family.pipeline(loaded, tokenizer, task=family.pipeline._task, device=checked, max_chars=max_chars)
 
 
 def export(model: str | Path, folder: str | Path, rules: str | Path | None = None, onnx: bool = False) -> None:

@@ -94,6 +94,8 @@ def test_a_newer_config_is_refused(tmp_path):
     ("styles", "message"),
     [
         ([], "at least one"),
+        ([None], "has no name"),
+        ([{"name": "x", "thresholds": ["0.5"]}], "rising thresholds"),
         (["joy", "joy"], "each once"),
         ([{"name": "x", "label": "y"}], "unknown key 'label'"),
         ([{"name": "x", "labels": [True, False]}], "two labels as text"),

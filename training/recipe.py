@@ -84,6 +84,11 @@ class Recipe:
     precision: Literal["auto", "fp32", "bf16"] = "auto"
     model_options: dict[str, Any] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self.output_dir = str(Path(self.output_dir).expanduser())
+        if self.model.startswith("~"):
+            self.model = str(Path(self.model).expanduser())
+
 
 _R = TypeVar("_R", bound=Recipe)
 

@@ -65,6 +65,8 @@ class _KeepBest(TrainerCallback):
     def on_evaluate(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         validations = [entry for entry in state.log_history if entry.keys() & {"eval_score", "eval_loss"}]
         scores = [entry["eval_score"] if "eval_score" in entry else -entry["eval_loss"] for entry in validations]
+        if not np.isfinite(scores[-1]):
+            raise ValueError("Training has diverged. Lower learning_rate, and choose another output_dir.")
         since_best = int(np.argmax(scores[::-1]))
         if since_best == 0 and self._stage.keep == "best" and state.is_world_process_zero:
             with atomic_file(Path(args.output_dir, _BEST)) as temporary:
@@ -83,12 +85,14 @@ def trainable_weights(model: torch.nn.Module) -> dict[str, torch.Tensor]:
     return {name: weight.detach().cpu().clone() for name, weight in model.named_parameters() if weight.requires_grad}
 
 
-def _differs(stored: Any, current: Any) -> bool:
+def _differs(key: str, stored: Any, current: Any) -> bool:
     """Keys that only `current` has do not count: a later release adds them with defaults that change nothing."""
+    if key in ("styles", "model_options"):  # Their keys are the user's own.
+        return stored != current
     if isinstance(stored, dict) and isinstance(current, dict):
-        return any(_differs(value, current.get(key)) for key, value in stored.items())
+        return any(_differs(name, value, current.get(name)) for name, value in stored.items())
     if isinstance(stored, list) and isinstance(current, list) and len(stored) == len(current):
-        return any(map(_differs, stored, current))
+        return any(_differs(key, *pair) for pair in zip(stored, current, strict=True))
     return stored != current
 
 
@@ -119,8 +123,9 @@ class Run:
             if self.folder.exists() and any(not entry.name.startswith(".") for entry in self.folder.iterdir()):
                 raise FileExistsError(f"{self.folder} holds files of something else. Choose another output_dir.")
             return
-        changed = [key for key, value in found["recipe"].items() if _differs(value, self._identity["recipe"].get(key))]
-        changed += ["model_options"] * (found["recipe"]["model_options"].keys() < self.recipe.model_options.keys())
+        changed = [
+            key for key, value in found["recipe"].items() if _differs(key, value, self._identity["recipe"].get(key))
+        ]
         labels = {"data_sha256": "rows of data", "world_size": "number of processes"}
         changed += [label for key, label in labels.items() if found[key] != self._identity[key]]
         if changed:
@@ -168,6 +173,8 @@ class Run:
             trainer.add_callback(_KeepBest(stage, model))
             logger.info("%s: %s.", name, f"resuming from {last.name}" if last else "starting")
             trainer.train(resume_from_checkpoint=str(last) if last else None)
+            # Without this, autocast would stay on the model, and later work would differ from a resumed run's.
+            trainer.accelerator.unwrap_model(model, keep_fp32_wrapper=False)
             self.on_main(lambda: self._finish(trainer, model, result))
         model.load_state_dict(load_file(result), strict=False)
 

@@ -45,7 +45,7 @@ def encode_rows(rows: list[Row], model: Any, tokenizer: Any, recipe: StyleRecipe
             {
                 "input_ids": np.array(input_ids),
                 "labels": np.array([labels.get(name, _IGNORE_INDEX) for name in names], dtype=np.float32),
-                "label_weights": np.array(
+                "sentence_weights": np.array(
                     [1 if name in row.labels else recipe.pseudo_label_weight for name in names], dtype=np.float32
                 ),
                 "word_labels": word_labels,

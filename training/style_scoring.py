@@ -41,6 +41,11 @@ def sentence_scores(scored: Scored, style: str) -> tuple[np.ndarray, np.ndarray]
 
 def validation_metrics(scored: Mapping[str, Scored], styles: Sequence[str]) -> dict[str, float]:
     """Word r and sentence AUC by source, each a mean over styles. `score`, the mean of all, picks the checkpoint."""
+    all_scores = (
+        style["score"] for pairs in scored.values() for _, result in pairs for style in result["styles"].values()
+    )
+    if np.isnan(list(all_scores)).any():
+        return {"score": float("nan")}
     metrics = {}
     for source, pairs in scored.items():
         correlations = [r for style in styles if (r := word_correlation(pairs, style)) is not None]

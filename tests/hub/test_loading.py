@@ -31,6 +31,23 @@ def test_missing_weights_are_refused(stylex_folder, tmp_path):
         stylex.load(path.parent)
 
 
+def test_a_damaged_or_incomplete_folder_is_named(stylex_folder, tmp_path):
+    folder = shutil.copytree(stylex_folder, tmp_path / "copy")
+    (folder / "model.safetensors").write_text("version 1 of a pointer to a large file")
+    with pytest.raises(OSError, match="are damaged"):
+        stylex.load(folder)
+    (folder / "tokenizer.json").unlink()
+    with pytest.raises(OSError, match="has no tokenizer"):
+        stylex.load(folder)
+
+
+@pytest.mark.parametrize("kind", ["stylex", "cari"])
+def test_a_pipeline_saves_the_same_files_as_an_export(kind, request, tmp_path):
+    folder = request.getfixturevalue(f"{kind}_folder")
+    stylex.load(folder).save_pretrained(tmp_path)
+    assert {path.name for path in tmp_path.iterdir()} == {path.name for path in folder.iterdir()}
+
+
 def test_mistakes_name_their_cure(stylex_folder, bases, tmp_path):
     with pytest.raises(OSError, match=r"no folder with a config\.json.*stylex-base"):
         stylex.load(tmp_path / "missing")

@@ -1,4 +1,5 @@
 import csv
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -82,13 +83,15 @@ def test_the_papers_settings_train_in_bf16(style_recipe, data_dir):
     paper = {"restart_joint_stage": True, "round_word_scores": True, "choose_thresholds": False, "precision": "bf16"}
     data = [{"corpus": "hummingbird", "config": "anger"}, *style_recipe["data"]]
     try:
-        model = stylex.load(prepare(style_recipe | paper | {"data": data}).train()).model
+        training = prepare(style_recipe | paper | {"data": data})
+        model = stylex.load(training.train()).model
     finally:
         from accelerate.state import AcceleratorState
 
         AcceleratorState._reset_state()
     assert model.config.styles[0]["thresholds"] == [0.5]
-    assert all(weight.isfinite().all() for weight in model.parameters())
+    ids = torch.tensor([[0, 9, 8, 2]])
+    torch.testing.assert_close(training.model.eval()(ids).logits, model(ids).logits)  # No autocast is left on it.
 
 
 def test_a_hummingbird_test_sentence_fails_the_run(style_recipe, table, data_dir):
@@ -111,10 +114,28 @@ def test_a_row_that_is_too_long_is_refused_and_not_cut(style_recipe, table, tmp_
     assert not (tmp_path / "run").exists()
 
 
+def test_an_option_that_the_encoder_lacks_is_refused(style_recipe):
+    with pytest.raises(ValueError, match="has no option 'dropout'"):
+        prepare(style_recipe | {"model_options": {"dropout": 0.3}})
+
+
+def test_a_home_folder_is_one_place_for_the_whole_run(style_recipe):
+    assert build_recipe(StyleRecipe, style_recipe | {"output_dir": "~/run"}).output_dir == str(Path.home() / "run")
+
+
+def test_a_diverged_run_stops(style_recipe):
+    training = prepare(style_recipe)
+    training.model.word_head.bias.data.fill_(float("nan"))
+    with pytest.raises(ValueError, match="diverged"):
+        training.train()
+
+
 def test_a_folder_with_another_run_is_refused(style_recipe, table, tmp_path):
     prepare(style_recipe)
     with pytest.raises(ValueError, match="differs in: word_loss_weight"):
         prepare(style_recipe | {"word_loss_weight": 1})
+    with pytest.raises(ValueError, match="differs in: styles"):
+        prepare(style_recipe | {"styles": [{"name": "anger", "thresholds": [0.3]}]})
     with pytest.raises(FileExistsError, match="files of something else"):
         prepare(style_recipe | {"output_dir": str(tmp_path)})
     table.write_text(f"{table.read_text()}one more,0,\n")
