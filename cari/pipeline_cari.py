@@ -14,6 +14,7 @@ from .spans_cari import mask
 
 _BATCH_TOKENS = 2048
 _MAX_PLACEHOLDERS = 99
+_SECOND_TRY_BEAMS = 5
 
 
 class _Sentence(NamedTuple):
@@ -24,6 +25,11 @@ class _Sentence(NamedTuple):
     source: str  # What the model reads: masked, plain, and with the user's own rules applied.
     proposals: list[Proposal]
     route: str  # "model", "title", "too_long" or "not_english"
+
+
+class _Verdict(NamedTuple):
+    output: str
+    fault: tuple[str, str] | None
 
 
 class FormalityRewritePipeline(TextPipeline):
@@ -67,73 +73,89 @@ class FormalityRewritePipeline(TextPipeline):
             return self._forward(model_inputs, **forward_params)
 
     def _forward(self, documents: Any, batch_size: int | None = None) -> Any:  # type: ignore[override]
-        """The documents, and the model's output for each distinct sentence that fits into it."""
+        """The documents, and the verdict on each distinct sentence that fits into the model."""
         sentences = {s.source: s for _, found in documents for s in found if s.route == "model"}
         encoded = {source: self.tokenizer._input_ids(source, s.proposals) for source, s in sentences.items()}
         limit = min(self.tokenizer.model_max_length, self.model.config.encoder.max_position_embeddings)
-        sources = [source for source, ids in encoded.items() if len(ids) <= limit]
-        outputs: dict[str, str | None] = {}
-        for batch in token_batches([len(encoded[source]) for source in sources], _BATCH_TOKENS, batch_size):
-            chosen = [sources[index] for index in batch]
-            outputs |= dict(zip(chosen, self._generate([encoded[source] for source in chosen]), strict=True))
-        return documents, outputs
+        waiting = [source for source, ids in encoded.items() if len(ids) <= limit]
+        verdicts: dict[str, _Verdict] = {}
+        # Where the model's first choice fails a guard, one of its next best often passes.
+        for count in (1, _SECOND_TRY_BEAMS):
+            for batch in token_batches(
+                [len(encoded[source]) for source in waiting], _BATCH_TOKENS // count, batch_size
+            ):
+                chosen = [waiting[index] for index in batch]
+                for source, outputs in zip(chosen, self._generate([encoded[s] for s in chosen], count), strict=True):
+                    judged = [self._judge(sentences[source], output) for output in outputs]
+                    verdicts[source] = min([verdicts.get(source, judged[0]), *judged], key=lambda v: bool(v.fault))
+            waiting = [source for source in waiting if verdicts[source].fault]
+        return documents, verdicts
 
-    def _generate(self, rows: list[list[int]]) -> list[str | None]:
-        """None for a row whose output does not end in time. That limit is the row's own, whatever its batch."""
+    def _generate(self, rows: list[list[int]], count: int) -> list[list[str | None]]:
+        """The `count` best outputs of each row. None is one that overran the row's own limit, whatever its batch."""
         positions = self.model.config.decoder.max_position_embeddings
-        limits = [min(positions, 2 * row.index(self.tokenizer.sep_token_id) + 24) for row in rows]
+        limits = [min(positions, row.index(self.tokenizer.sep_token_id) * 3 // 2 + 24) for row in rows]
         inputs = self.tokenizer.pad({"input_ids": rows}, return_tensors="pt").to(self.device)
-        if can_draft(self.model):
+        if count == 1 and can_draft(self.model):
             generated = draft_and_verify(self.model, dict(inputs), limits)
         else:
-            generated = self.model.generate(**inputs, max_length=max(limits), do_sample=False).tolist()
+            beams = {"num_beams": count, "num_return_sequences": count, "early_stopping": True} if count > 1 else {}
+            generated = self.model.generate(**inputs, max_length=max(limits), do_sample=False, **beams).tolist()
         return [
-            self.tokenizer.decode(ids, skip_special_tokens=True).strip()
-            if self.tokenizer.sep_token_id in ids[1:limit]
-            else None
-            for ids, limit in zip(generated, limits, strict=True)
+            [
+                self.tokenizer.decode(ids, skip_special_tokens=True)
+                if self.tokenizer.sep_token_id in ids[1:limit]
+                else None
+                for ids in generated[count * index : count * (index + 1)]
+            ]
+            for index, limit in enumerate(limits)
         ]
 
-    def postprocess(self, scored: Any) -> list[dict[str, Any]]:  # type: ignore[override]
-        documents, outputs = scored
-        return [self._result(text, sentences, outputs) for text, sentences in documents]
-
-    def _result(self, text: str, sentences: list[_Sentence], outputs: dict[str, str | None]) -> dict[str, Any]:
-        edits, warnings = [], []
-        for sentence in sentences:
-            rewrite, code, message = self._choose(sentence, outputs)
-            if rewrite is not None:
-                edits += find_edits(sentence.masked, rewrite, sentence.hidden, sentence.start)
-            if code:
-                warnings.append(warning(code, message, sentence.start, sentence.end))
-        parts, position = [], 0
-        for edit in edits:
-            parts += [text[position : edit["start"]], edit["after"]]
-            position = edit["end"]
-        return {"text": text, "rewrite": "".join([*parts, text[position:]]), "edits": edits, "warnings": warnings}
-
-    def _choose(self, sentence: _Sentence, outputs: dict[str, str | None]) -> tuple[str | None, str, str]:
-        """The masked rewrite, or None to leave the sentence, and a warning's code and message if there is one."""
-        source, proposals = sentence.source, sentence.proposals
-        if sentence.route == "not_english":
-            return None, "not_english", "This sentence does not look like English, so it was left as it is."
-        if sentence.route == "too_long":
-            return None, "too_long", "This sentence is too long for the model, so it was left as it is."
-        if sentence.route == "title":
-            return apply_rules(source, proposals, finish=False), "", ""
-        output = outputs.get(source)
+    def _judge(self, sentence: _Sentence, output: str | None) -> _Verdict:
         if output is None:
-            fault = ("lost_ending" if source in outputs else "too_long", "")
-        else:
-            output = _keep_ending(source, plain(output))
-            if _only_gains_commas(source, output):
-                return source, "", ""
-            if not (found := find_fault(source, output, proposals, self.tokenizer._rules)):
-                return output, "", ""
-            fault = found
-        detail = f" ({fault[1]!r})" if fault[1] else ""
-        message = f"The model's rewrite {FAULTS[fault[0]]}{detail}, so only the safe rules were applied."
-        return apply_rules(source, proposals), fault[0], message
+            return _Verdict("", ("lost_ending", ""))
+        output = _keep_ending(sentence.source, plain(output))
+        if _only_gains_commas(sentence.source, output):
+            return _Verdict(sentence.source, None)
+        return _Verdict(output, find_fault(sentence.source, output, sentence.proposals, self.tokenizer._rules))
+
+    def postprocess(self, scored: Any) -> list[dict[str, Any]]:  # type: ignore[override]
+        documents, verdicts = scored
+        return [_result(text, sentences, verdicts) for text, sentences in documents]
+
+
+def _result(text: str, sentences: list[_Sentence], verdicts: dict[str, _Verdict]) -> dict[str, Any]:
+    edits, warnings = [], []
+    for sentence in sentences:
+        rewrite, code, message = _choose(sentence, verdicts)
+        if rewrite is not None:
+            edits += find_edits(sentence.masked, rewrite, sentence.hidden, sentence.start)
+        if code:
+            warnings.append(warning(code, message, sentence.start, sentence.end))
+    parts, position = [], 0
+    for edit in edits:
+        parts += [text[position : edit["start"]], edit["after"]]
+        position = edit["end"]
+    return {"text": text, "rewrite": "".join([*parts, text[position:]]), "edits": edits, "warnings": warnings}
+
+
+def _choose(sentence: _Sentence, verdicts: dict[str, _Verdict]) -> tuple[str | None, str, str]:
+    """The masked rewrite, or None to leave the sentence, and a warning's code and message if there is one."""
+    source, proposals = sentence.source, sentence.proposals
+    if sentence.route == "not_english":
+        return None, "not_english", "This sentence does not look like English, so it was left as it is."
+    if sentence.route == "too_long":
+        return None, "too_long", "This sentence is too long for the model, so it was left as it is."
+    if sentence.route == "title":
+        return apply_rules(source, proposals, finish=False), "", ""
+    output, fault = verdicts.get(source, _Verdict("", ("too_long", "")))
+    if fault is None:
+        return output, "", ""
+    code, word = fault
+    message = (
+        f"The model's rewrite {FAULTS[code]}{f' ({word!r})' if word else ''}, so only the safe rules were applied."
+    )
+    return apply_rules(source, proposals), code, message
 
 
 def _only_gains_commas(source: str, output: str) -> bool:

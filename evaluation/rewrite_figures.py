@@ -14,7 +14,11 @@ from ..dataset_scripts import PavlickFormality, RocsMt, WrittenFormality
 from .formality import EMBEDDER, Embedder, FormalityScorer, folded_bleu
 
 _INFORMAL, _FORMAL = -1.0, 1.0  # On Pavlick's scale of -3 to 3.
-_READING_SAMPLE = 100
+_GENRE_SAMPLE, _READING_SAMPLE = 500, 100
+
+
+def _sample(texts: list[str], size: int) -> list[str]:
+    return random.Random(0).sample(texts, min(size, len(texts)))
 
 
 def chose_sense(rewrite: str, row: dict[str, Any]) -> bool:
@@ -49,7 +53,7 @@ def _pair_figures(rewrite: Any, rows: list[dict[str, Any]]) -> dict[str, Any]:
 def _formality_figures(rewrite: Any) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     rows = PavlickFormality().load()["test"].to_list()
     informal = [row for row in rows if row["genre"] == "answers" and row["score"] <= _INFORMAL]
-    texts = [row["text"] for row in informal]
+    texts = _sample([row["text"] for row in informal], _GENRE_SAMPLE)
     held_out = set(texts)
     others = [row for row in rows if row["text"] not in held_out]
     scorer = FormalityScorer([row["text"] for row in others], [row["score"] for row in others])
@@ -57,7 +61,7 @@ def _formality_figures(rewrite: Any) -> tuple[dict[str, Any], list[dict[str, Any
     results = rewrite(texts)
     rewrites = [result["rewrite"] for result in results]
     embed = Embedder()
-    news = [row["text"] for row in rows if row["genre"] == "news" and row["score"] >= _FORMAL]
+    news = _sample([row["text"] for row in rows if row["genre"] == "news" and row["score"] >= _FORMAL], _GENRE_SAMPLE)
     figures = {
         "informal_answers": {
             "rows": len(texts),
@@ -74,7 +78,7 @@ def _formality_figures(rewrite: Any) -> tuple[dict[str, Any], list[dict[str, Any
             "unchanged_percent": 100 * float(np.mean([not result["edits"] for result in rewrite(news)])),
         },
     }
-    return figures, random.Random(0).sample(results, min(len(results), _READING_SAMPLE))
+    return figures, results[:_READING_SAMPLE]
 
 
 def rewrite_figures(rewrite: Any, split: str) -> tuple[dict[str, Any], list[dict[str, Any]]]:

@@ -31,10 +31,11 @@ def rewrite(cari_folder):
     return stylex.load(cari_folder)
 
 
-def script(pipeline, monkeypatch, change):
-    def generate(rows):
+def script(pipeline, monkeypatch, change, next_best=()):
+    def generate(rows, count):
         sentences = (row[: row.index(pipeline.tokenizer.sep_token_id)] for row in rows)
-        return [change(pipeline.tokenizer.decode(ids, skip_special_tokens=True)) for ids in sentences]
+        sources = [pipeline.tokenizer.decode(ids, skip_special_tokens=True) for ids in sentences]
+        return [[change(source), *next_best][:count] for source in sources]
 
     monkeypatch.setattr(pipeline, "_generate", generate)
 
@@ -81,6 +82,17 @@ def test_a_failed_sentence_falls_back_with_a_warning(rewrite, monkeypatch):
     assert result["rewrite"] == "You are late.\nI do not mind."
     assert [(found["code"], found["start"], found["end"]) for found in result["warnings"]] == [("lost_negation", 8, 19)]
     assert result["edits"][0] == {"start": 0, "end": 2, "before": "ur", "after": "You are"}
+
+
+def test_the_best_rewrite_that_passes_the_guards_is_taken(rewrite, monkeypatch):
+    script(rewrite, monkeypatch, lambda source: "You are early.", ["You are.", "You are late.", "You are late!"])
+    result = rewrite("ur late")
+    assert (result["rewrite"], result["warnings"]) == ("You are late.", [])
+
+
+def test_a_sentence_that_would_only_gain_commas_stays(rewrite, monkeypatch):
+    script(rewrite, monkeypatch, lambda source: "On Monday, we met.")
+    assert rewrite("On Monday we met.")["edits"] == []
 
 
 def test_markdown_keeps_its_shape(rewrite):
