@@ -4,7 +4,7 @@ task: cari
 output_dir: runs/cari-base
 model: facebook/bart-base
 revision: aadd2ab0ae0c8268c7c9693540e9904811f36177
-model_options: {dropout: 0.0, attention_dropout: 0.0, activation_dropout: 0.0}  # Slow on a CPU, and one epoch needs none.
+model_options: {dropout: 0.0, attention_dropout: 0.0, activation_dropout: 0.0}  # Slow on a CPU, and so short a run needs none.
 lora: {r: 24, lora_alpha: 48}
 injection: cari
 context_window: 2
@@ -20,4 +20,9 @@ data:
 validation:
   - {corpus: written_formality}
 
-stage: {num_train_epochs: 1, learning_rate: 5.0e-4, per_device_train_batch_size: 16, warmup_steps: 0.03, eval_steps: 0.2}
+stage:
+  max_steps: 924  # Four fifths of an epoch: about 45 minutes on two cores.
+  learning_rate: 5.0e-4
+  final_learning_rate: 1.0242e-4
+  warmup_steps: 35
+  eval_steps: 231

@@ -26,6 +26,7 @@ class Stage:
     num_train_epochs: PositiveFloat = 3
     max_steps: int = -1
     learning_rate: PositiveFloat = 5e-5
+    final_learning_rate: PositiveFloat | None = None
     per_device_train_batch_size: PositiveInt = 16
     gradient_accumulation_steps: PositiveInt = 1
     warmup_steps: Annotated[float, Field(ge=0)] = 0.06
@@ -34,6 +35,10 @@ class Stage:
     save_steps: PositiveInt = 100
     keep: Literal["best", "last"] = "best"
     early_stopping_patience: PositiveInt | None = None
+
+    def __post_init__(self) -> None:
+        if (self.final_learning_rate or 0) >= self.learning_rate:
+            raise ValueError("final_learning_rate must be below learning_rate.")
 
 
 @dataclass(config=STRICT, kw_only=True)

@@ -142,7 +142,9 @@ class Run:
 
     def arguments(self, name: str, stage: Stage) -> dict[str, Any]:
         """Keyword arguments for `TrainingArguments`."""
+        floor = {"lr_scheduler_type": "polynomial", "lr_scheduler_kwargs": {"lr_end": stage.final_learning_rate}}
         return {
+            **(floor if stage.final_learning_rate else {}),
             **{key: value for key, value in vars(stage).items() if key in TrainingArguments.__dataclass_fields__},
             "output_dir": str(self.folder / name),
             "seed": self.recipe.seed,

@@ -45,7 +45,7 @@ class StyleTrainer(Trainer):
             data_collator=partial(collate, pad_token_id=tokenizer.pad_token_id),
             train_dataset=features,
             eval_dataset=[],
-            optimizers=(torch.optim.AdamW(groups, weight_decay=stage.weight_decay), None),
+            optimizers=(torch.optim.AdamW(groups, lr=stage.learning_rate, weight_decay=stage.weight_decay), None),
         )
 
     def _get_train_sampler(self, train_dataset: Any = None) -> LengthSampler:

@@ -29,6 +29,15 @@ def test_each_method_trains_and_is_saved_with_the_model(rewrite_recipe, bases, b
     assert stylex.load(folder).tokenizer.init_kwargs["injection"] == injection
 
 
+def test_the_learning_rate_falls_linearly_to_its_final_value(rewrite_recipe, tmp_path):
+    stage = {"max_steps": 98, "learning_rate": 0.01, "final_learning_rate": 0.004, "warmup_steps": 0}
+    prepare(rewrite_recipe | {"stage": stage}).train()
+    rates = [
+        x["learning_rate"] for x in json.loads((tmp_path / "run/stage/log.json").read_text()) if "learning_rate" in x
+    ]
+    assert rates == [pytest.approx(0.007)]
+
+
 def test_back_translation_adds_pairs(rewrite_recipe):
     training = prepare(
         rewrite_recipe | {"back_translation": [{"corpus": "written_formality", "max_rows": 5, "max_words": 6}]}
