@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 STAMP := .venv/.installed
 
-.PHONY: .venv demo test lint figures benchmark lock
+.PHONY: .venv demo test lint figures lock
 
 .venv: $(STAMP)
 
@@ -16,7 +16,7 @@ FORCE:
 
 demo: .venv
 	$(BIN)/stylex explain "Thanks, that was lovely!" "Stop wasting my time, you clown." "I'm scared of tomorrow's results 😰"
-	$(BIN)/stylex rewrite "thx, c u at 5" "me n my sister r gonna be late cuz the trains messed up again"
+	$(BIN)/stylex rewrite "i think ur gonna love the vid" "me n my sister r gonna be late cuz we missed the bus"
 
 test: .venv
 	$(BIN)/pytest -q
@@ -32,9 +32,6 @@ lint: .venv
 figures: .venv
 	$(BIN)/python -m stylex.evaluation.figures stylex-base docs/records/stylex-base.json
 	$(BIN)/python -m stylex.evaluation.figures cari-base docs/records/cari-base.json --sample runs/sample.json
-
-benchmark: .venv
-	$(BIN)/python benchmarks/run.py
 
 lock:
 	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > requirements.lock
