@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import partial
 from statistics import median
 from typing import Any
-from unittest import mock
 
 import numpy as np
 import torch
@@ -38,18 +37,12 @@ def _race(runners: dict[str, Runner], texts: list[str], rounds: int) -> tuple[di
     return {name: size * rounds / spent for name, spent in seconds.items()}, results
 
 
-def _onnx(model: str, eight_bits: bool) -> Runner:
-    with mock.patch("stylex.hub.onnx_backend._has_fast_int8", return_value=eight_bits):
-        return stylex.load(model, backend="onnx")
-
-
 def explain_speed(size: int) -> dict[str, Any]:
     texts = list(Goemotions().load()["test"]["text"])[:size]
     stock = partial(pipeline("text-classification", _BERT, device="cpu"), batch_size=32)
     ours = {
         "explain, torch": stylex.load("stylex-base", device="cpu"),
-        "explain, ONNX fp32": _onnx("stylex-base", False),
-        "explain, ONNX 8-bit": _onnx("stylex-base", True),
+        "explain, ONNX": stylex.load("stylex-base", backend="onnx"),
     }
     speeds, results = _race(
         {STOCK: stock, f"{STOCK}, sorted": lambda x: stock(sorted(x, key=len)), **ours}, texts, _ROUNDS

@@ -97,7 +97,7 @@ def load(
     Args:
         model: `stylex-base`, `cari-base`, a folder or a Hub id. The first use of a shipped model downloads its base.
         device: Such as `cpu` or `cuda:1`. A GPU if there is one, when left out.
-        backend: `torch`, or `onnx` for ONNX Runtime on a CPU, with 8-bit weights where those are faster.
+        backend: `torch`, or `onnx` for ONNX Runtime on a CPU, with 8-bit weights.
         revision: A branch, tag or commit of a Hub repository.
         token: For a private Hub repository.
         max_chars: The longest text to accept, 200,000 characters when left out.

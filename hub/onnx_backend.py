@@ -7,9 +7,11 @@ import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import onnx
 import onnxruntime
 import torch
 from transformers.modeling_outputs import BaseModelOutput
@@ -17,10 +19,27 @@ from transformers.modeling_outputs import BaseModelOutput
 from ..files.atomic import atomic_folder
 from ..modeling_stylex import StylexOutput
 from .cache import cached_folder, weights_digest
+from .quantizing import quantize
 
 _INPUTS = ("input_ids", "attention_mask")
 _CHECKED_SHAPES = ((1, 3), (3, 17), (5, 61))
 _MAX_ERROR = {"model.onnx": 1e-3, "model_q8.onnx": 0.1}  # Root mean square, as a share of the outputs' own.
+
+# The quantiser takes each feature's mean and spread from these.
+_CALIBRATION = (
+    "Thank you so much for the quick reply! Could you please send the new schedule to Maria by Friday?",
+    "ugh my phone died again n i missed the bus lol, worst monday ever",
+    "You are an idiot, and nobody here wants to read this disgusting garbage.",
+    "The council approved a budget of $4.2 million for roads, schools and libraries in 2019.",
+    "I'm so scared that something happened to her... she hasn't called since last night",
+    "What a wonderful film: funny, warm and beautifully shot. We loved every minute :)",
+    "idk why ppl keep buying these, the battery is crap and support never answers!!!",
+    "I miss my dad. It's been three years, and it still hurts.",
+    "Is the bug in the parser, or did the last update change how the config file is read?",
+    "OMG they WON!! Best game I have ever seen #proud",
+    "ok",
+    "Stop. Just stop it.",
+)
 
 
 def _part(model: Any) -> tuple[Any, Any, list[str]]:
@@ -48,7 +67,7 @@ def _sample(tokenizer: Any, rows: int, length: int) -> tuple[torch.Tensor, torch
     return ids[:length].repeat(rows, 1).masked_fill(mask == 0, tokenizer.pad_token_id), mask
 
 
-def _session(path: Path) -> onnxruntime.InferenceSession:
+def _session(path: Path | bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = torch.get_num_threads()
     options.add_session_config_entry("session.force_spinning_stop", "1")  # Leave the cores to torch between runs.
@@ -58,6 +77,12 @@ def _session(path: Path) -> onnxruntime.InferenceSession:
 def _run(session: onnxruntime.InferenceSession, *inputs: torch.Tensor) -> list[torch.Tensor]:
     feed = {name: tensor.numpy() for name, tensor in zip(_INPUTS, inputs, strict=True)}
     return [torch.from_numpy(output) for output in session.run(None, feed)]
+
+
+def _calibrate(tokenizer: Any, model: onnx.ModelProto) -> list[Any]:
+    inputs = tokenizer(list(_CALIBRATION), padding=True, return_tensors="pt")
+    outputs = _run(_session(model.SerializeToString()), *(inputs[name] for name in _INPUTS))
+    return [output[inputs["attention_mask"].bool()].numpy() for output in outputs]
 
 
 def _check(path: Path, traced: _Traced, tokenizer: Any) -> None:
@@ -75,17 +100,14 @@ def _check(path: Path, traced: _Traced, tokenizer: Any) -> None:
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """The exporter and the quantiser log every step, and the latter configures the root logger when imported."""
-    root, disabled = logging.getLogger(), logging.root.manager.disable
-    level, handlers = root.level, root.handlers[:]
+    """The exporter logs every step."""
+    disabled = logging.root.manager.disable
     logging.disable(logging.WARNING)
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
     finally:
         logging.disable(disabled)
-        root.setLevel(level)
-        root.handlers[:] = handlers
 
 
 @torch.no_grad()
@@ -94,9 +116,6 @@ def write_onnx(folder: Path, model: Any, tokenizer: Any) -> None:
     traced = _Traced(model).eval()
     shape = {0: "batch", 1: "tokens"}
     with atomic_folder(folder) as temporary, _quiet():
-        # Not `quantize_dynamic`, which scales over the batch and so makes a row depend on its neighbours.
-        from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
-
         whole, small = (temporary / name for name in _MAX_ERROR)
         program: Any = torch.onnx.export(
             traced,
@@ -109,25 +128,20 @@ def write_onnx(folder: Path, model: Any, tokenizer: Any) -> None:
         for node in program.model.graph.all_nodes():
             node.metadata_props.clear()  # They hold stack traces, with the paths of this machine.
         program.save(whole, external_data=False)
-        quantizer = MatMulNBitsQuantizer(str(whole), bits=8, block_size=32, is_symmetric=True, accuracy_level=4)
-        quantizer.process()
-        quantizer.model.save_model_to_file(str(small))
+        graph = onnx.load(whole)
+        quantize(graph, partial(_calibrate, tokenizer))
+        onnx.save(graph, small)
         for path in (whole, small):
             _check(path, traced, tokenizer)
-
-
-def _has_fast_int8() -> bool:
-    """An x86 processor without VNNI multiplies 8-bit weights at about half the speed of fp32 ones."""
-    found = torch.cpu.get_capabilities()
-    return found["architecture"] != "x86_64" or bool(found.get("avx512_vnni") or found.get("avx_vnni"))
 
 
 def use_onnx(model: Any, tokenizer: Any) -> None:
     """Make `model` run on ONNX Runtime. Its first use exports it into the cache."""
     module, output_class, names = _part(model)
-    key = [weights_digest(module), module.config.to_json_string().encode(), Path(__file__).read_bytes()]
+    code = [Path(__file__).with_name(name).read_bytes() for name in ("onnx_backend.py", "quantizing.py")]
+    key = [weights_digest(module), module.config.to_json_string().encode(), *code]
     folder = cached_folder("onnx", key, lambda entry: write_onnx(entry, model, tokenizer))
-    session = _session(folder / ("model_q8.onnx" if _has_fast_int8() else "model.onnx"))
+    session = _session(folder / "model_q8.onnx")
 
     def forward(input_ids: torch.Tensor, attention_mask: torch.Tensor, **_: Any) -> Any:
         return output_class(**dict(zip(names, _run(session, input_ids, attention_mask), strict=True)))

@@ -1,17 +1,12 @@
+import numpy as np
 import pytest
 import torch
 
 import stylex
 from stylex.cli.main import main
-from stylex.hub import onnx_backend
+from stylex.hub import onnx_backend, quantizing
 
 TEXTS = ["ok then", "What a mess. " * 60, "Thanks, that was lovely!"]
-
-
-@pytest.fixture(autouse=True)
-def eight_bits(monkeypatch):
-    """On any processor, so that the less exact of the two files is the one tested."""
-    monkeypatch.setattr(onnx_backend, "_has_fast_int8", lambda: True)
 
 
 def scores(result):
@@ -28,10 +23,12 @@ def test_explaining_on_onnx_is_close_to_torch_and_independent_of_the_batch(style
         assert scores(found) != scores(expected)
 
 
-def test_a_processor_without_fast_8_bit_products_gets_the_fp32_file(stylex_folder, monkeypatch):
-    monkeypatch.setattr(onnx_backend, "_has_fast_int8", lambda: False)
-    found, expected = (stylex.load(stylex_folder, backend=backend)(TEXTS[2]) for backend in ("onnx", "torch"))
-    assert scores(found) == pytest.approx(scores(expected), abs=1e-5)
+def test_two_neighbouring_integers_never_overflow_16_bits():
+    weight = np.random.default_rng(0).normal(size=(63, 500)).astype(np.float32)
+    whole, scale = quantizing._integers(weight)
+    pairs = whole[:-1].astype(int).reshape(-1, 2, 500)
+    assert 255 * max(pairs.clip(min=0).sum(axis=1).max(), -pairs.clip(max=0).sum(axis=1).min()) < 2**15
+    assert (np.abs(whole * scale - weight) <= 0.501 * scale).all()
 
 
 def test_rewriting_runs_its_encoder_on_onnx(cari_folder):
