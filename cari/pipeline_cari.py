@@ -12,7 +12,7 @@ from .repair_cari import repairs
 from .rules_cari import Proposal, apply_rules, replace_spans
 from .spans_cari import mask
 
-_BATCH_TOKENS = 2048
+_TOKENS, _DRAFT_TOKENS, _GPU_TOKENS = 2048, 6144, 16384  # Of one batch's padded input.
 _MAX_PLACEHOLDERS = 99
 _REPAIRABLE = ("lost_word", "new_word", "lost_ending")
 
@@ -91,7 +91,7 @@ class FormalityRewritePipeline(TextPipeline):
         limit = min(self.tokenizer.model_max_length, self.model.config.encoder.max_position_embeddings)
         waiting = [source for source, ids in encoded.items() if len(ids) <= limit]
         verdicts: dict[str, _Verdict] = {}
-        max_tokens = _BATCH_TOKENS if self.device.type == "cpu" else 8 * _BATCH_TOKENS
+        max_tokens = _GPU_TOKENS if self.device.type != "cpu" else _DRAFT_TOKENS if can_draft(self.model) else _TOKENS
         for batch in token_batches([len(encoded[source]) for source in waiting], max_tokens, batch_size):
             chosen = [sentences[waiting[index]] for index in batch]
             outputs = self._generate(chosen, [encoded[sentence.source] for sentence in chosen])
@@ -102,11 +102,12 @@ class FormalityRewritePipeline(TextPipeline):
         """The output of each row. None is one that overran the row's own limit, whatever its batch."""
         positions = self.model.config.decoder.max_position_embeddings
         limits = [min(positions, row.index(self.tokenizer.sep_token_id) * 3 // 2 + 24) for row in rows]
-        inputs = self.tokenizer.pad({"input_ids": rows}, return_tensors="pt").to(self.device)
         if can_draft(self.model):
-            guesses = self.tokenizer(text_target=[apply_rules(s.source, s.proposals) for s in sentences])["input_ids"]
-            generated = draft_and_verify(self.model, dict(inputs), limits, guesses)
+            texts = [apply_rules(s.source, s.proposals, safe_only=False) for s in sentences]
+            guesses = self.tokenizer(text_target=texts)["input_ids"]
+            generated = draft_and_verify(self.model, self.tokenizer, rows, limits, guesses)
         else:
+            inputs = self.tokenizer.pad({"input_ids": rows}, return_tensors="pt").to(self.device)
             generated = self.model.generate(**inputs, max_length=max(limits), do_sample=False).tolist()
         return [
             self.tokenizer.decode(ids, skip_special_tokens=True)

@@ -3,7 +3,7 @@ import torch
 
 import stylex
 from stylex.cari import decoding_cari
-from stylex.cari.decoding_cari import _draft, can_draft, draft_and_verify
+from stylex.cari.decoding_cari import _draft, _own_tokens, can_draft, draft_and_verify
 
 
 def test_a_draft_goes_on_from_the_best_match_in_the_input():
@@ -37,8 +37,23 @@ def test_drafting_gives_what_greedy_generate_gives(cari_folder, monkeypatch, dra
         if drafts != "from the input":
             monkeypatch.setattr(decoding_cari, "_draft", known)
         assert can_draft(model)
-        assert draft_and_verify(model, inputs, limits, [[]] * len(texts)) == expected
+        assert draft_and_verify(model, pipeline.tokenizer, list(map(list, answers)), limits, [[]] * 6) == expected
     assert len({len(ids) for ids in expected}) > 2
+
+
+def test_a_row_takes_rare_tokens_from_its_own_words_alone(cari_folder, monkeypatch):
+    pipeline = stylex.load(cari_folder)
+    model, tokenizer = pipeline.model, pipeline.tokenizer
+    monkeypatch.setattr(decoding_cari, "_COMMON_TOKENS", 1)
+    rows = tokenizer(["pls wait", "we sent the report b4 noon"])["input_ids"]
+    with torch.inference_mode():
+        outputs = draft_and_verify(model, tokenizer, rows, [12, 12], [[], []])
+        for row, output in zip(rows, outputs, strict=True):
+            others = sorted(set(range(model.config.decoder.vocab_size)) - set(_own_tokens(tokenizer, row)))
+            assert output == model.generate(torch.tensor([row]), max_length=12, suppress_tokens=others)[0].tolist()
+        assert outputs[0] != model.generate(torch.tensor(rows[:1]), max_length=12)[0].tolist()
+    own = set(_own_tokens(tokenizer, rows[1]))
+    assert own >= set(tokenizer(text_target="Report NOON reporting")["input_ids"])
 
 
 @pytest.mark.parametrize("setting", [{"num_beams": 2}, {"repetition_penalty": 1.2}])
