@@ -84,7 +84,10 @@ def _guarded(pair: Pair, rules: Rules, chance: random.Random) -> Pair | None:
 
 
 def load_pairs(source: RewriteSource, split: str, rules: Rules, seed: int = 0) -> list[Pair]:
-    records = source_records(source, split, seed)
+    return _pairs(source_records(source, split, seed), source, split, rules, seed)
+
+
+def _pairs(records: list[dict[str, Any]], source: RewriteSource, split: str, rules: Rules, seed: int) -> list[Pair]:
     if not source.noise and records and "informal" not in records[0]:
         raise ValueError(f"{source.name} has sentences and no pairs. Add noise: true, or use it for back_translation.")
 
@@ -109,14 +112,30 @@ def load_pairs(source: RewriteSource, split: str, rules: Rules, seed: int = 0) -
     return found
 
 
+def _hold_out(recipe: RewriteRecipe, index: int, rules: Rules) -> tuple[list[Pair], list[Pair]]:
+    """One source's pairs for training and for validation."""
+    source, seed = recipe.data[index], recipe.seed + index
+    whole = RewriteSource(corpus=source.corpus, config=source.config, path=source.path)
+    if sum((x.corpus, x.config, x.path) == (whole.corpus, whole.config, whole.path) for x in recipe.data) == 1:
+        return hold_out(load_pairs(source, "train", rules, seed), lambda pair: pair.formal[0], recipe.seed)
+    # Noise hides where a pair came from, so a corpus that is listed twice holds out the same rows both times.
+    _, rows = hold_out(source_records(whole, "train", seed), lambda record: record["formal"][0], recipe.seed)
+    held, records = {record["formal"][0] for record in rows}, source_records(source, "train", seed)
+    return (
+        _pairs([record for record in records if record["formal"][0] not in held], source, "train", rules, seed),
+        _pairs([record for record in records if record["formal"][0] in held], source, "validation", rules, seed),
+    )
+
+
 def load_data(recipe: RewriteRecipe, rules: Rules) -> tuple[list[Pair], list[Pair]]:
     """Training and validation pairs. Without `validation`, some of each source are held out."""
     train: list[Pair] = []
     validation = [pair for source in recipe.validation for pair in load_pairs(source, "validation", rules, recipe.seed)]
     for index, source in enumerate(recipe.data):
-        pairs = load_pairs(source, "train", rules, recipe.seed + index)
-        if not recipe.validation:
-            pairs, held = hold_out(pairs, lambda pair: pair.formal[0], recipe.seed)
+        if recipe.validation:
+            pairs = load_pairs(source, "train", rules, recipe.seed + index)
+        else:
+            pairs, held = _hold_out(recipe, index, rules)
             validation += held
         train += pairs
         # A source that has lent pairs to validation is repeated as it is: new noise would bring their sentences back.

@@ -29,7 +29,7 @@ class RewriteSource(Source):
 class RewriteRecipe(Recipe):
     data: Annotated[list[RewriteSource], Field(min_length=1)]
     validation: list[RewriteSource] = field(default_factory=list)
-    injection: Literal["nr", "rb", "rcat", "cari"] = "cari"
+    injection: Literal["nr", "rb", "rcat", "cari", "hybrid"] | None = None
     context_window: NonNegativeInt = 2
     rules: str | None = None
     num_beams: PositiveInt = 1

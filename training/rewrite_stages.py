@@ -1,5 +1,6 @@
 """Training CARI: optional back-translation, then the encoder-decoder on pairs with injected rules."""
 
+import dataclasses
 import logging
 from collections.abc import Sequence
 from functools import partial
@@ -59,24 +60,27 @@ class RewriteTraining:
         self.user_rules = read_user_rules(recipe.rules) if recipe.rules else {}
         self.continues = is_trained_model(recipe.model, recipe.revision)
         self.model, self.tokenizer = self._start(recipe.injection)
+        self.recipe = recipe = dataclasses.replace(recipe, injection=self.tokenizer.init_kwargs["injection"])
         self.pairs, self.validation = load_data(recipe, self.tokenizer._rules)
         self.sentences = [text for source in recipe.back_translation for text in formal_sentences(source, recipe.seed)]
         self.features = self._encode(self.tokenizer, self.pairs)
         self._encode(self.tokenizer, [*self.validation, *(Pair("", [text]) for text in self.sentences)])
         self.run = Run(recipe, [self.pairs, self.validation, self.sentences, self.user_rules])
 
-    def _start(self, injection: str) -> tuple[Any, Any]:
+    def _start(self, injection: str | None) -> tuple[Any, Any]:
+        """Without `injection`, a trained model keeps its own, and a new one takes the paper's."""
         recipe = self.recipe
         set_seed(recipe.seed)
         if self.continues:
             model, tokenizer = load_parts(recipe.model, revision=recipe.revision)
             if model.config.model_type != "cari" or recipe.model_options:
                 raise ValueError(f"To go on from {recipe.model}, it must be a CARI model and model_options empty.")
+            injection = injection or tokenizer.init_kwargs["injection"]
             tokenizer.init_kwargs |= {"injection": injection, "context_window": recipe.context_window}
             tokenizer._add_user_rules(self.user_rules)
         else:
             model, tokenizer = cari_from_base(
-                recipe.model, recipe.revision, recipe.model_options, self._options(injection)
+                recipe.model, recipe.revision, recipe.model_options, self._options(injection or "cari")
             )
             if recipe.lora and model.config.encoder.model_type != "bart":
                 raise ValueError(
@@ -85,7 +89,7 @@ class RewriteTraining:
         model.generation_config.num_beams = recipe.num_beams
         return add_lora(model, recipe.lora), tokenizer
 
-    def _options(self, injection: str) -> dict[str, Any]:
+    def _options(self, injection: str | None) -> dict[str, Any]:
         return {"injection": injection, "context_window": self.recipe.context_window, "user_rules": self.user_rules}
 
     @staticmethod

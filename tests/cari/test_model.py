@@ -18,6 +18,8 @@ def test_injection_matches_figure_1():
     assert inject(FIGURE_1, proposals, "nr", 2) == [FIGURE_1]
     assert inject(FIGURE_1, proposals, "rb", 2) == [by_rules]
     assert inject(FIGURE_1, proposals, "rcat", 2) == [FIGURE_1, by_rules]
+    others = ["I an extrovert, but", "a big introvert actually"]
+    assert inject(FIGURE_1, proposals, "hybrid", 2) == [FIGURE_1, by_rules, *others]
     assert inject(FIGURE_1, proposals, "cari", 0) == [
         FIGURE_1,
         "extra",

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import pytest
 import torch
@@ -7,7 +8,7 @@ import torch
 import stylex
 from stylex.training.noise import Noiser
 from stylex.training.recipe import build_recipe
-from stylex.training.rewrite_pairs import load_pairs
+from stylex.training.rewrite_pairs import load_data, load_pairs
 from stylex.training.rewrite_recipe import RewriteRecipe, RewriteSource
 from stylex.training.rewrite_stages import RewriteTraining
 from stylex.training.sentences import formalize, sift
@@ -68,6 +69,16 @@ def test_training_goes_on_from_a_trained_model(rewrite_recipe, cari_folder):
     assert not folder.with_name("adapter").exists()
 
 
+def test_a_trained_model_keeps_its_injection_unless_the_recipe_names_one(rewrite_recipe, cari_folder, tmp_path):
+    start = stylex.load(cari_folder)
+    start.tokenizer.init_kwargs["injection"] = "hybrid"
+    start.save_pretrained(tmp_path / "start")
+    for given, expected in ((None, "hybrid"), ("nr", "nr")):
+        changes = {"model": str(tmp_path / "start"), "injection": given, "output_dir": str(tmp_path / expected)}
+        training = prepare(rewrite_recipe | changes)
+        assert training.tokenizer.init_kwargs["injection"] == training.run.record()["recipe"]["injection"] == expected
+
+
 def test_lora_on_two_berts_is_refused(rewrite_recipe, bases):
     with pytest.raises(ValueError, match="Remove lora"):
         prepare(rewrite_recipe | {"model": bases["bert"], "lora": {}})
@@ -112,6 +123,15 @@ def test_the_noiser_starts_from_plainly_formal_sentences(rules, sentence, cleane
 def test_guarded_leaves_out_pairs_that_the_pipeline_would_refuse(rules, write_csv):
     path = write_csv("pairs.csv", [("informal", "formal"), ("i like it", "I like it."), ("i like it", "I like cake.")])
     assert load_pairs(RewriteSource(path=str(path), guarded=True), "train", rules) == [("i like it", ["I like it."])]
+
+
+def test_a_table_that_is_listed_twice_lends_the_same_rows_to_validation(rewrite_recipe, rules, write_csv):
+    rows = ((f"tom has {n} vans", f"Tom has {n} vans.") for n in range(100, 160))
+    path = str(write_csv("pairs.csv", [("informal", "formal"), *rows]))
+    changes = {"data": [{"path": path}, {"path": path, "noise": True}], "validation": []}
+    sides = load_data(build_recipe(RewriteRecipe, rewrite_recipe | changes), rules)
+    train, validation = ({n for pair in side for n in re.findall(r"has (\d+)", pair.formal[0])} for side in sides)
+    assert (len(train), len(validation), train & validation) == (51, 9, set())
 
 
 def test_sift_keeps_the_careful_sentences_of_a_comment(rules):
