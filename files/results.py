@@ -12,7 +12,7 @@ Style = Mapping[str, Any]  # As in a StyLEx config: name, labels and bipolar.
 _PREFIX = "stylex_"
 WORDS_A_TEXT = 5
 WEAKEST_WORD = 0.1
-_SURROGATE = re.compile("[\ud800-\udfff]")
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def refusal(row: Row, column: str, max_chars: int) -> tuple[str, str] | None:
@@ -24,7 +24,7 @@ def refusal(row: Row, column: str, max_chars: int) -> tuple[str, str] | None:
     text = row.text(column)
     if len(text) > max_chars:
         return "too_long", f"it has {len(text):,} characters, over {max_chars:,}. Split it, or raise --max-chars."
-    if _SURROGATE.search(text):
+    if SURROGATE.search(text):
         return "not_text", "it holds half of a character, such as an emoji cut in two. Delete that."
     return None
 

@@ -14,13 +14,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from .results import Result, Style, added_cells, added_columns
+from .results import SURROGATE, Result, Style, added_cells, added_columns
 from .table import Row, Table, cell_text
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARS = 1_048_576, 16_384, 32_767
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _FORMULA = re.compile(r"\s*(?:=|[-+@](?![\d.,]*(?:[eE][-+]?\d+|%)?$|[-\s]*$))")
 _ACTIVE_FORMULA = re.compile(r"\s*(?:=|[-+@].*?(?:[^\W\d][\d.]{0,9}\(|[|!]))", re.DOTALL)
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -28,7 +27,7 @@ _NOT_ON_A_LINE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 
 
 def _text(value: object) -> str:
-    return _SURROGATE.sub("\ufffd", cell_text(value))
+    return SURROGATE.sub("\ufffd", cell_text(value))
 
 
 @dataclass
