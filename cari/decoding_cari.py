@@ -16,12 +16,15 @@ from torch.nn.functional import scaled_dot_product_attention
 from torch.nn.utils.rnn import pad_sequence
 
 from .common_cari import token_batches
+from .guards_cari import FUNCTION_WORDS, PRONOUNS
 
 # With this many tokens a pass, a CPU is busy computing and no longer waits for the weights, so wrong drafts cost time.
 _PASS_TOKENS = 128
 _MIN_DRAFT, _MAX_DRAFT = 2, 7
 _ENCODER_TOKENS = 512
 _COMMON_TOKENS = 8000  # A vocabulary lists its most frequent tokens first.
+# At the very start of a text, with no space before them, most of these are rare tokens.
+_OPENERS = {word.title() for word in (*FUNCTION_WORDS, *PRONOUNS, "can", "could", "not", "no", "any", "if")}
 _PLAIN_SETTINGS = {"max_length", "decoder_start_token_id", "eos_token_id", "pad_token_id", "transformers_version"}
 
 
@@ -46,14 +49,17 @@ def _draft(row: list[int], output: list[int], size: int) -> list[int]:
     return (row[place + 1 :] + row[-1:] * size)[:size]
 
 
-def _own_tokens(tokenizer: Any, row: list[int]) -> list[int]:
-    """A row's tokens, and those of its words in another case or with another ending."""
-    words = set(regex.findall(r"\p{L}++", tokenizer.decode(row, skip_special_tokens=True)))
-    cased = {form for word in words for form in (word, word.lower(), word.title(), word.upper())}
+def _own_tokens(tokenizer: Any, ids: list[int]) -> list[int]:
+    """These tokens, those of their words in another case or with another ending, and those that grammar may add."""
+    text = " ".join(tokenizer.decode(ids).replace(tokenizer.cls_token, " ").split(tokenizer.sep_token))
+    words = set(regex.findall(r"\p{L}++", text))
     stems = {stem for word in map(str.lower, words) for stem in (word, regex.sub(r"(?:e?[sd]|e|ing)$", "", word))}
     inflected = {stem + ending for stem in stems if len(stem) > 2 for ending in ("", "e", "s", "es", "ed", "ing", "ly")}
-    text = " ".join(cased | inflected) + " " + "\n".join(cased)  # After a line break, a word has no leading space.
-    return [*row, *tokenizer.backend_tokenizer.encode(" " + text).ids]
+    forms = {form for word in words for form in (word, word.lower(), word.title(), word.upper())} | _OPENERS
+    for mark in set(regex.findall(r"[^\w\s]", text)):  # Neighbouring marks are often one token.
+        forms |= {mark, *(mark + stop for stop in ".,?!;:"), *(stop + mark for stop in ".,?!")}
+    # Each with a space before it, and without.
+    return [*ids, *tokenizer.backend_tokenizer.encode(" ".join(["", *forms, *inflected]) + "\n".join(["", *forms])).ids]
 
 
 class _Decoder:
@@ -89,7 +95,7 @@ class _Decoder:
         return (torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]).to(self._head.device)
 
     def _split(self, states: torch.Tensor) -> torch.Tensor:
-        return states.unflatten(-1, (self._heads, -1)).transpose(1, 2)
+        return states.unflatten(-1, (self._heads, -1)).transpose(1, 2).to(self._head.dtype)
 
     def _attend(self, attention: Any, states: torch.Tensor, mask: torch.Tensor, *cache: torch.Tensor) -> torch.Tensor:
         keys, values = (tensor[: len(states), :, : mask.shape[-1]] for tensor in cache)
@@ -138,8 +144,8 @@ def draft_and_verify(
     Drafts come from each row's guess at its output, and from its input.
     """
     config = model.generation_config
-    decoder = _Decoder(model, rows, [_own_tokens(tokenizer, row) for row in rows], max(limits))
     sources = [guess + row for guess, row in zip(guesses, rows, strict=True)]
+    decoder = _Decoder(model, rows, [_own_tokens(tokenizer, source) for source in sources], max(limits))
     outputs, active = [[config.decoder_start_token_id] for _ in rows], list(range(len(rows)))
     while active:
         size = min(_MAX_DRAFT, max(_MIN_DRAFT, _PASS_TOKENS // len(active) - 1))

@@ -27,7 +27,7 @@ FUNCTION_WORDS = frozenset(
     then which who whom whose what when while though although however well just also too very really up out into onto
     one s go going""".split()
 )
-_PRONOUNS = frozenset(
+PRONOUNS = frozenset(
     """i me my mine myself you your yours yourself he him his himself she her hers herself we us our ours ourselves
     they them their theirs themselves""".split()
 )
@@ -125,7 +125,7 @@ def _unmatched(source: list[str], output: list[str], pieces: _Pieces) -> tuple[l
     """The source's content words that the output lacks, by piece, and the output's stems that nothing explains."""
     left = Counter(map(_stem, _content(output)))
     # Grammar may add a pronoun, and one that the source repeats need not be repeated.
-    pronouns = {_stem(word) for word in output if word in _PRONOUNS}
+    pronouns = {_stem(word) for word in output if word in PRONOUNS}
     lost = []
     # Plain words first, so that an alternative cannot claim a word that is needed elsewhere.
     for index, options in sorted(enumerate(pieces), key=lambda piece: len(piece[1])):

@@ -27,7 +27,7 @@ class _Sentence(NamedTuple):
     hidden: dict[str, str]
     source: str  # What the model reads: masked, plain, and with the user's own rules applied.
     proposals: list[Proposal]
-    route: str  # "model", "title", "too_long" or "not_english"
+    route: str  # "model", "rules", "too_long" or "not_english"
 
 
 class _Verdict(NamedTuple):
@@ -69,7 +69,9 @@ class FormalityRewritePipeline(TextPipeline):
                     orders[index] = order._replace(alternatives=(placeholder,))
             source = replace_spans(source, orders)
             proposals = rules.propose(source)
-        return _Sentence(start, end, masked, hidden, source, proposals, "title" if title else "model")
+        # The model would delete a sentence of nothing but fillers, which the rules leave.
+        fillers = not regex.search(r"[\w\[{]", replace_spans(source, [x for x in proposals if x.safe]))
+        return _Sentence(start, end, masked, hidden, source, proposals, "rules" if title or fillers else "model")
 
     def _forward(self, documents: Any, batch_size: int | None = None) -> Any:  # type: ignore[override]
         """The documents, and the verdict on each distinct sentence that fits into the model."""
@@ -92,7 +94,8 @@ class FormalityRewritePipeline(TextPipeline):
         waiting = [source for source, ids in encoded.items() if len(ids) <= limit]
         verdicts: dict[str, _Verdict] = {}
         max_tokens = _GPU_TOKENS if self.device.type != "cpu" else _DRAFT_TOKENS if can_draft(self.model) else _TOKENS
-        for batch in token_batches([len(encoded[source]) for source in waiting], max_tokens, batch_size):
+        max_rows = batch_size or max_tokens // 32  # Even a short row needs room for its output.
+        for batch in token_batches([len(encoded[source]) for source in waiting], max_tokens, max_rows):
             chosen = [sentences[waiting[index]] for index in batch]
             outputs = self._generate(chosen, [encoded[sentence.source] for sentence in chosen])
             verdicts |= {s.source: self._judge(s, output) for s, output in zip(chosen, outputs, strict=True)}
@@ -155,7 +158,7 @@ def _choose(sentence: _Sentence, verdicts: dict[str, _Verdict]) -> tuple[str | N
         return None, "not_english", "This sentence does not look like English, so it was left as it is."
     if sentence.route == "too_long":
         return None, "too_long", "This sentence is too long for the model, so it was left as it is."
-    if sentence.route == "title":
+    if sentence.route == "rules":
         return apply_rules(source, proposals, finish=False), "", ""
     output, fault = verdicts.get(source, _Verdict("", ("too_long", "")))
     if fault is None:

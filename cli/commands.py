@@ -95,10 +95,6 @@ def _fingerprint(pipeline: Any, backend: str) -> dict[str, str]:
         getattr(getattr(pipeline.model, "generation_config", None), "num_beams", None),
     ]
     digest.update(json.dumps(settings, sort_keys=True).encode())
-    if backend == "onnx":
-        from ..hub.onnx_backend import _has_fast_int8
-
-        backend = "onnx" if _has_fast_int8() else "onnx in fp32"
     return {"sha256": digest.hexdigest(), "backend": backend}
 
 

@@ -11,7 +11,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import onnx
 import onnxruntime
 import torch
 from transformers.modeling_outputs import BaseModelOutput
@@ -67,7 +66,7 @@ def _sample(tokenizer: Any, rows: int, length: int) -> tuple[torch.Tensor, torch
     return ids[:length].repeat(rows, 1).masked_fill(mask == 0, tokenizer.pad_token_id), mask
 
 
-def _session(path: Path | bytes) -> onnxruntime.InferenceSession:
+def _session(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = torch.get_num_threads()
     options.add_session_config_entry("session.force_spinning_stop", "1")  # Leave the cores to torch between runs.
@@ -79,10 +78,12 @@ def _run(session: onnxruntime.InferenceSession, *inputs: torch.Tensor) -> list[t
     return [torch.from_numpy(output) for output in session.run(None, feed)]
 
 
-def _calibrate(tokenizer: Any, model: onnx.ModelProto) -> list[Any]:
-    inputs = tokenizer(list(_CALIBRATION), padding=True, return_tensors="pt")
-    outputs = _run(_session(model.SerializeToString()), *(inputs[name] for name in _INPUTS))
-    return [output[inputs["attention_mask"].bool()].numpy() for output in outputs]
+def _calibrate(tokenizer: Any, path: Path) -> list[Any]:
+    """Each output as (tokens, features). The texts go one by one, so that none is padded."""
+    session = _session(path)
+    encoded = (tokenizer(text, return_tensors="pt") for text in _CALIBRATION)
+    runs = [_run(session, *(inputs[name] for name in _INPUTS)) for inputs in encoded]
+    return [torch.cat([output.flatten(0, -2) for output in outputs]).numpy() for outputs in zip(*runs, strict=True)]
 
 
 def _check(path: Path, traced: _Traced, tokenizer: Any) -> None:
@@ -110,13 +111,9 @@ def _quiet() -> Iterator[None]:
         logging.disable(disabled)
 
 
-@torch.no_grad()
-def write_onnx(folder: Path, model: Any, tokenizer: Any) -> None:
-    """Write `model.onnx` in fp32 and `model_q8.onnx`, and check both against PyTorch on other shapes."""
-    traced = _Traced(model).eval()
+def _export(path: Path, traced: _Traced, tokenizer: Any) -> None:
     shape = {0: "batch", 1: "tokens"}
-    with atomic_folder(folder) as temporary, _quiet():
-        whole, small = (temporary / name for name in _MAX_ERROR)
+    try:
         program: Any = torch.onnx.export(
             traced,
             _sample(tokenizer, 2, 9),
@@ -125,12 +122,21 @@ def write_onnx(folder: Path, model: Any, tokenizer: Any) -> None:
             dynamic_shapes=(shape, shape),
             verbose=False,
         )
-        for node in program.model.graph.all_nodes():
-            node.metadata_props.clear()  # They hold stack traces, with the paths of this machine.
-        program.save(whole, external_data=False)
-        graph = onnx.load(whole)
-        quantize(graph, partial(_calibrate, tokenizer))
-        onnx.save(graph, small)
+    except torch.onnx.OnnxExporterError as error:
+        raise ValueError("PyTorch cannot export this model's encoder to ONNX. Use the torch backend.") from error
+    for node in program.model.graph.all_nodes():
+        node.metadata_props.clear()  # They hold stack traces, with the paths of this machine.
+    program.save(path, external_data=False)
+
+
+@torch.no_grad()
+def write_onnx(folder: Path, model: Any, tokenizer: Any) -> None:
+    """Write `model.onnx` in fp32 and `model_q8.onnx`, and check both against PyTorch on other shapes."""
+    traced = _Traced(model).eval()
+    with atomic_folder(folder) as temporary, _quiet():
+        whole, small = (temporary / name for name in _MAX_ERROR)
+        _export(whole, traced, tokenizer)
+        quantize(whole, small, partial(_calibrate, tokenizer))
         for path in (whole, small):
             _check(path, traced, tokenizer)
 

@@ -6,11 +6,14 @@ ONNX Runtime's `quantize_dynamic` has one scale for a whole batch, which makes a
 
 from collections import defaultdict
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
 from onnx import helper, numpy_helper
+
+_Run = Callable[[Path], list[np.ndarray]]
 
 _ZERO = 128  # Inputs are unsigned, from 1 to 255.
 _MIN_OUTPUTS = 32  # A narrower layer is a head: cheap, and the one whose errors show most.
@@ -66,13 +69,23 @@ class _Rewriter:
             self.add("Add", self.add("Mul", product, largest), mean @ weight, output=node.output[0])
 
 
-def quantize(model: onnx.ModelProto, samples: Callable[[onnx.ModelProto], list[np.ndarray]]) -> None:
-    """Change `model` in place. `samples` runs a model on real text, and gives each output as (tokens, features)."""
+def _sample(source: Path, names: list[str], run: _Run) -> dict[str, np.ndarray]:
+    """The values of the named tensors. The probe lies beside `source`, where a large model has its weights."""
+    probe, path = onnx.load(source, load_external_data=False), source.with_name("probe.onnx")
+    probe.graph.output.extend(map(helper.make_empty_tensor_value_info, names))
+    outputs = [output.name for output in probe.graph.output]
+    onnx.save(probe, path)
+    del probe
+    found = dict(zip(outputs, run(path), strict=True))
+    path.unlink()
+    return found
+
+
+def quantize(source: Path, target: Path, run: _Run) -> None:
+    """`run` runs a model's file on real text, and gives each output as (tokens, features)."""
+    model = onnx.load(source)
     graph, rewriter = model.graph, _Rewriter(model.graph)
-    outputs = list(graph.output)
-    del graph.output[:]
-    graph.output.extend(helper.make_empty_tensor_value_info(name) for name in rewriter.layers)
-    found = dict(zip(rewriter.layers, samples(model), strict=True))
+    found = _sample(source, list(rewriter.layers), run)
     for node in graph.node:
         if node not in (layers := rewriter.layers.get(node.input[0] if node.input else "", [])):
             rewriter.nodes.append(node)
@@ -80,5 +93,6 @@ def quantize(model: onnx.ModelProto, samples: Callable[[onnx.ModelProto], list[n
             rewriter.quantize(node.input[0], found[node.input[0]])
     used = {name for node in rewriter.nodes for name in node.input}
     constants = [numpy_helper.from_array(value, name) for name, value in rewriter.constants.items() if name in used]
-    graph.CopyFrom(helper.make_graph(rewriter.nodes, graph.name, graph.input, outputs, constants))
+    graph.CopyFrom(helper.make_graph(rewriter.nodes, graph.name, graph.input, graph.output, constants))
     model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+    onnx.save(model, target)

@@ -6,6 +6,7 @@ import pytest
 from transformers import AutoModel
 
 import stylex
+from stylex.cari.decoding_cari import _COMMON_TOKENS, _own_tokens
 from stylex.cli.main import main
 
 PRETRAINED = Path(__file__).parent.parent / "pretrained"
@@ -148,6 +149,13 @@ def test_markdown_names_and_code_are_kept(rewrite):
 
 def test_the_same_input_gives_the_same_output(rewrite):
     assert {rewrite("i dont think we shud sign it") for _ in range(5)} == {"I do not think we should sign it."}
+
+
+def test_a_rewrite_may_open_with_a_rare_token_that_its_input_lacks():
+    tokenizer = stylex.load("cari-base").tokenizer
+    own = {*range(_COMMON_TOKENS), *_own_tokens(tokenizer, tokenizer("lol [1] seriously")["input_ids"])}
+    for output in ("Seriously", "Did", "Would", "[1], seriously"):
+        assert own >= set(tokenizer(text_target=output)["input_ids"])
 
 
 def test_formal_text_stays(rewrite):

@@ -4,6 +4,7 @@ import logging
 import random
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import regex
@@ -112,19 +113,24 @@ def _pairs(records: list[dict[str, Any]], source: RewriteSource, split: str, rul
     return found
 
 
+def _origin(source: RewriteSource) -> object:
+    return Path(source.path).resolve() if source.path else (source.corpus, source.config or "default")
+
+
 def _hold_out(recipe: RewriteRecipe, index: int, rules: Rules) -> tuple[list[Pair], list[Pair]]:
     """One source's pairs for training and for validation."""
     source, seed = recipe.data[index], recipe.seed + index
-    whole = RewriteSource(corpus=source.corpus, config=source.config, path=source.path)
-    if sum((x.corpus, x.config, x.path) == (whole.corpus, whole.config, whole.path) for x in recipe.data) == 1:
+    if list(map(_origin, recipe.data)).count(_origin(source)) == 1:
         return hold_out(load_pairs(source, "train", rules, seed), lambda pair: pair.formal[0], recipe.seed)
     # Noise hides where a pair came from, so a corpus that is listed twice holds out the same rows both times.
+    whole = RewriteSource(corpus=source.corpus, config=source.config, path=source.path)
     _, rows = hold_out(source_records(whole, "train", seed), lambda record: record["formal"][0], recipe.seed)
     held, records = {record["formal"][0] for record in rows}, source_records(source, "train", seed)
-    return (
-        _pairs([record for record in records if record["formal"][0] not in held], source, "train", rules, seed),
-        _pairs([record for record in records if record["formal"][0] in held], source, "validation", rules, seed),
+    train, validation = (
+        _pairs([record for record in records if (record["formal"][0] in held) == lent], source, split, rules, seed)
+        for split, lent in (("train", False), ("validation", True))
     )
+    return train, validation[: 1 + len(train) // 5]
 
 
 def load_data(recipe: RewriteRecipe, rules: Rules) -> tuple[list[Pair], list[Pair]]:

@@ -147,11 +147,13 @@ def test_a_run_on_is_cut_where_a_clause_starts():
         ("", []),
         (" \n", []),
         ("🎉 42", []),
+        ("haha lol", []),
         ("das ist nicht mein problem", ["not_english"]),
         ("A" + "-" * 9000, ["too_long"]),
     ],
 )
-def test_what_cannot_be_rewritten_stays(rewrite, text, codes):
+def test_what_cannot_be_rewritten_stays(rewrite, monkeypatch, text, codes):
+    script(rewrite, monkeypatch, lambda source: "")
     result = rewrite(text)
     assert (result["rewrite"], result["edits"], [found["code"] for found in result["warnings"]]) == (text, [], codes)
 

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 import torch
@@ -21,6 +23,19 @@ def test_explaining_on_onnx_is_close_to_torch_and_independent_of_the_batch(style
         assert scores(found) == pytest.approx(scores(expected), abs=0.02)
         assert scores(found) == pytest.approx(scores(alone), abs=1e-3)
         assert scores(found) != scores(expected)
+
+
+def test_a_file_is_explained_on_onnx(stylex_folder, write_csv, tmp_path):
+    source, output = write_csv("in.csv", [("text",), *zip(TEXTS)]), tmp_path / "out.jsonl"
+    main(["explain", f"--model={stylex_folder}", "--backend=onnx", f"--input={source}", f"--output={output}"])
+    for line, expected in zip(output.read_text().splitlines(), stylex.load(stylex_folder)(TEXTS), strict=True):
+        assert scores(json.loads(line)) == pytest.approx(scores(expected), abs=0.02)
+
+
+def test_an_encoder_that_cannot_be_exported_is_refused(make_stylex, tmp_path):
+    with pytest.raises(ValueError, match="Use the torch backend"):
+        onnx_backend.write_onnx(tmp_path / "onnx", *make_stylex("xlnet"))
+    assert not list(tmp_path.iterdir())
 
 
 def test_two_neighbouring_integers_never_overflow_16_bits():
