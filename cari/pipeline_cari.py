@@ -15,6 +15,9 @@ from .spans_cari import mask
 _TOKENS, _DRAFT_TOKENS, _GPU_TOKENS = 2048, 6144, 16384  # Of one batch's padded input.
 _MAX_PLACEHOLDERS = 99
 _REPAIRABLE = ("lost_word", "new_word", "lost_ending")
+_IMPERATIVE = regex.compile(
+    r"(?i)(?:tell|ask|give|send|call|try|take|make|stop|look|check|go|come|use|buy|bring|leave)\b"
+)
 
 
 _Input = tuple[str, list[Proposal]]
@@ -123,7 +126,7 @@ class FormalityRewritePipeline(TextPipeline):
         if output is None:
             return _Verdict("", ("lost_ending", ""))
         source, proposals, rules = sentence.source, sentence.proposals, self.tokenizer._rules
-        output = _keep_ending(source, plain(output))
+        output = _keep_imperative(source, _keep_ending(source, plain(output)))
         fault = find_fault(source, output, proposals, rules)
         for repaired in repairs(source, output, proposals) if fault and fault[0] in _REPAIRABLE else ():
             if find_fault(source, repaired, proposals, rules) is None:
@@ -173,6 +176,12 @@ def _choose(sentence: _Sentence, verdicts: dict[str, _Verdict]) -> tuple[str | N
 def _only_gains_commas(source: str, output: str) -> bool:
     """A sentence that needs no other change is formal already, and where its commas go is its writer's choice."""
     return output.replace(",", "") == source.replace(",", "") and output.count(",") >= source.count(",")
+
+
+def _keep_imperative(source: str, output: str) -> str:
+    """People drop "I" before a verb, but a sentence that may be an order must not become a statement."""
+    verb = _IMPERATIVE.match(source)
+    return output[2].upper() + output[3:] if verb and output.startswith(f"I {verb.group().lower()} ") else output
 
 
 def _keep_ending(source: str, output: str) -> str:

@@ -1,4 +1,4 @@
-# As cari-base, on eight times the pairs and for longer. It needs about 40 GB on a GPU; for less, lower the batch size.
+# As cari-base, on seven times the pairs and for longer. It needs about 40 GB on a GPU; for less, lower the batch size.
 format_version: 1
 task: cari
 output_dir: runs/cari-long
@@ -6,7 +6,7 @@ model: facebook/bart-base
 revision: aadd2ab0ae0c8268c7c9693540e9904811f36177
 model_options: {dropout: 0.05, attention_dropout: 0.0, activation_dropout: 0.0}
 lora: {r: 28, lora_alpha: 56}  # The highest rank at which the adapter stays under 12 MB.
-injection: cari
+injection: hybrid
 context_window: 2
 
 data:

@@ -99,6 +99,12 @@ def test_a_sentence_that_would_only_gain_commas_stays(rewrite, monkeypatch):
     assert rewrite("On Monday we met.")["edits"] == []
 
 
+@pytest.mark.parametrize(("text", "expected"), [("tell him so", "Tell him so."), ("hope so", "I hope so.")])
+def test_an_order_gains_no_subject(rewrite, monkeypatch, text, expected):
+    script(rewrite, monkeypatch, lambda source: f"I {source}.")
+    assert rewrite(text)["rewrite"] == expected
+
+
 def test_markdown_keeps_its_shape(rewrite):
     kept = "---\ntitle: u\n---\n\n```sh\npls run\n```\n\n    u = 1\n\n[u]: https://example.org\n\n"
     text = kept + "## todo tmrw\n\n1. pls call\r\n  - [x] u can\n> i know 🎉\n\n| b4 | `u` |\n| -- | -- |\n"
