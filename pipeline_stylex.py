@@ -9,7 +9,7 @@ import numpy as np
 
 from .common_stylex import TextPipeline, looks_english, sentence_ends, token_batches, warning
 
-_BATCH_TOKENS = 1024
+_BATCH_TOKENS = 512
 
 
 class _Text(NamedTuple):
@@ -73,7 +73,7 @@ class StyleExplanationPipeline(TextPipeline):
         """Each text with the probabilities of each of its windows: for the styles, and for the tokens."""
         rows = [self._before + window + self._after for text in texts for window in text.windows]
         scored: list[Any] = [None] * len(rows)
-        max_tokens = _BATCH_TOKENS if self.device.type == "cpu" else 16 * _BATCH_TOKENS
+        max_tokens = _BATCH_TOKENS if self.device.type == "cpu" else 32 * _BATCH_TOKENS
         for batch in token_batches([len(row) for row in rows], max_tokens, batch_size):
             inputs = self.tokenizer.pad({"input_ids": [rows[index] for index in batch]}, return_tensors="pt")
             output = self.model(**inputs.to(self.device))

@@ -63,7 +63,9 @@ def _sample(tokenizer: Any, rows: int, length: int) -> tuple[torch.Tensor, torch
     text = "Thank you for the report. Sadly, the old van broke down again, and we are all very angry about it! " * 6
     ids = torch.tensor(tokenizer.backend_tokenizer.encode(text).ids)
     mask = (torch.arange(length) < length - torch.arange(rows)[:, None]).long()
-    return ids[:length].repeat(rows, 1).masked_fill(mask == 0, tokenizer.pad_token_id), mask
+    batch = ids[:length].repeat(rows, 1).masked_fill(mask == 0, tokenizer.pad_token_id)
+    batch[torch.arange(rows), mask.sum(dim=1) - 1] = ids[-1]  # Without its end token, a BART's states are unstable.
+    return batch, mask
 
 
 def _session(path: Path) -> onnxruntime.InferenceSession:

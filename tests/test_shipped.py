@@ -158,6 +158,11 @@ def test_a_rewrite_may_open_with_a_rare_token_that_its_input_lacks():
         assert own >= set(tokenizer(text_target=output)["input_ids"])
 
 
+def test_the_rewriter_passes_the_checks_of_8_bit_weights():
+    result = stylex.load("cari-base", backend="onnx")("i think ur gonna love the vid")
+    assert result["rewrite"] == "I think you are going to love the video."
+
+
 def test_formal_text_stays(rewrite):
     assert rewrite("The committee approved the budget.") == "The committee approved the budget."
 
