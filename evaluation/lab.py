@@ -16,6 +16,7 @@ import torch
 from filelock import FileLock, Timeout
 
 from ..hub.records import FORMAT_VERSION, environment, read_record, write_json
+from ..training.recipe import build_recipe
 from ..training.style_rows import Row
 from .scale import Scale
 
@@ -40,17 +41,25 @@ class Job:
         raise NotImplementedError
 
 
+def _settings(scale: Scale, seed: int) -> dict[str, Any]:
+    return json.loads(json.dumps({"seed": seed, **dataclasses.asdict(scale)}))
+
+
 class Lab:
     def __init__(self, scale: Scale, folder: Path, seed: int) -> None:
         self.scale, self.folder, self.seed = scale, folder, seed
         self._loaded: dict[str, tuple[list[Any], dict[str, Any]]] = {}
         self._used: dict[str, dict[str, Any]] = {}
-        settings = json.loads(json.dumps({"seed": seed, **dataclasses.asdict(scale)}))
+        settings = _settings(scale, seed)
         if (found := read_record(folder / "lab.json")) is None:
             if folder.exists() and any(not entry.name.startswith(".") for entry in folder.iterdir()):
                 raise FileExistsError(f"{folder} holds files of something else. Name another with --folder.")
             write_json(folder / "lab.json", settings)
-        elif changed := [key for key, value in found.items() if value != settings.get(key)]:
+            return
+        # Read as a scale, stored settings gain the defaults of keys that they lack.
+        stored_seed = found.pop("seed", None)
+        stored = _settings(build_recipe(Scale, found), stored_seed)
+        if changed := [key for key, value in stored.items() if value != settings[key]]:
             raise ValueError(
                 f"{folder} holds results that differ in {changed[0]}. Restore that, or name another --folder."
             )

@@ -10,7 +10,7 @@ from .experiment import Experiment
 from .formality import fold
 from .intervals import Figure, Table
 from .outside import read_rewrites
-from .rewrite_jobs import WINDOW, Rewriter, domain_pairs, package_rules
+from .rewrite_jobs import WINDOW, Rewriter, domain_pairs, package_rules, sweep_sample
 
 
 class _RewriteExperiment(Experiment):
@@ -33,12 +33,15 @@ class _RewriteExperiment(Experiment):
         folded = [[fold(text) for text in texts] for texts in references]
         return self.figure(partial(corpus_bleu, convention or "bleu"), list(map(fold, outputs)), folded)
 
+    def outputs(self, job: Rewriter, name: str) -> list[str]:
+        return self.lab.result(job)["outputs"][name]
+
     def row(self, jobs: dict[str, Rewriter], convention: str | None = None) -> dict[str, Figure]:
         for job in jobs.values():
             result = self.lab.result(job)
             self.lab.note(f"training pairs of {job.name}", result["pairs"], result["pairs_sha256"])
         return {
-            column: self.bleu(domain, self.lab.result(jobs[domain])["outputs"][name], pairs, convention)
+            column: self.bleu(domain, self.outputs(jobs[domain], name), pairs, convention)
             for column, (domain, name, pairs) in self.sets().items()
         }
 
@@ -89,8 +92,17 @@ class Injection(_RewriteExperiment):
         return {"BLEU": table, "lower-cased BLEU": self._table("bleu_lowercase"), "differences": differences}
 
 
-class Size(_RewriteExperiment):
-    """Figure 2. Every size trains for as many steps."""
+class _Sweep(_RewriteExperiment):
+    def sets(self) -> dict[str, tuple[str, str, list[Pair]]]:
+        return {key: (domain, name, sweep_sample(self.lab, x)) for key, (domain, name, x) in super().sets().items()}
+
+    def outputs(self, job: Rewriter, name: str) -> list[str]:
+        found = super().outputs(job, name)
+        return found if job.swept else sweep_sample(self.lab, found)
+
+
+class Size(_Sweep):
+    """Figure 2."""
 
     def plan(self) -> dict[float, dict[str, dict[str, Rewriter]]]:
         shares = [*sorted(self.lab.scale.cari.shares), 1.0]
@@ -110,12 +122,13 @@ class Size(_RewriteExperiment):
         return tables
 
 
-class Window(_RewriteExperiment):
+class Window(_Sweep):
     """Table 4."""
 
     def plan(self) -> dict[str, dict[str, Rewriter]]:
-        windows = sorted({WINDOW, *self.lab.scale.cari.windows})
-        return {str(window): self.each_domain("cari", window=window) for window in windows}
+        scale = self.lab.scale.cari
+        windows = sorted({WINDOW, *scale.windows})
+        return {str(window): self.each_domain("cari", share=scale.window_share, window=window) for window in windows}
 
     def tables(self) -> dict[str, Table]:
         table = {window: self.row(jobs) for window, jobs in self.plan().items()}

@@ -1,10 +1,11 @@
 """Training and running the rewriters of the CARI experiments."""
 
 import dataclasses
+import random
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from filelock import FileLock
 
@@ -19,6 +20,8 @@ from ..training.rewrite_stages import RewriteTraining, generate
 from .lab import Job, Lab
 
 WINDOW = 2
+
+_T = TypeVar("_T")
 
 
 @cache
@@ -37,6 +40,12 @@ def domain_pairs(lab: Lab, domain: str) -> dict[str, list[Pair]]:
     return {"validation": _pairs(lab, found.validation, "validation"), **tests}
 
 
+def sweep_sample(lab: Lab, rows: list[_T]) -> list[_T]:
+    """The rows of a set on which `size` and `window` are scored. The places rest on the set's length alone."""
+    size = min(len(rows), lab.scale.cari.sweep_rows or len(rows))
+    return [rows[place] for place in sorted(random.Random(0).sample(range(len(rows)), size))]
+
+
 @dataclass(frozen=True)
 class Rewriter(Job):
     """A model trained on a share of each of a domain's sources. Its result is the raw output of `generate`."""
@@ -45,6 +54,11 @@ class Rewriter(Job):
     injection: str
     share: float = 1.0
     window: int = WINDOW
+
+    @property
+    def swept(self) -> bool:
+        """Whether only the sweeps use it, so that it rewrites only their sample."""
+        return (self.share, self.window) != (1.0, WINDOW)
 
     def _part(self, source: RewriteSource) -> RewriteSource:
         rows = source.max_rows or len(source_records(source, "train", 0))
@@ -55,6 +69,8 @@ class Rewriter(Job):
         # The tweets' jobs use the models of all the data again, so those are kept.
         kept = self == Rewriter(next(iter(scale.domains)), self.injection) and self.injection in ("rcat", "cari")
         folder = lab.folder / "models" / self.name if kept else lab.work_folder(self)
+        # Where validation chooses nothing, a sweep spends no time on it.
+        brief = self.swept and scale.stage.keep == "last" and not scale.stage.early_stopping_patience
         recipe = RewriteRecipe(
             task="cari",
             output_dir=str(folder),
@@ -67,7 +83,7 @@ class Rewriter(Job):
             num_beams=scale.num_beams,
             data=[self._part(source) for source in domain.data],
             back_translation=[self._part(source) for source in domain.back_translation],
-            validation=[domain.validation],
+            validation=[dataclasses.replace(domain.validation, max_rows=4) if brief else domain.validation],
             stage=scale.stage,
         )
         with FileLock(f"{folder}.training"):
@@ -79,6 +95,6 @@ class Rewriter(Job):
 
     def run(self, lab: Lab) -> Any:
         sets = {name: [pair.informal for pair in pairs] for name, pairs in domain_pairs(lab, self.domain).items()}
-        outputs = self.rewrite(lab, sets)
+        outputs = self.rewrite(lab, {name: sweep_sample(lab, x) if self.swept else x for name, x in sets.items()})
         record: Any = read_record(self.trained(lab) / RECORD_NAME)
         return {"outputs": outputs, "pairs": record["training_rows"], "pairs_sha256": record["data_sha256"]}

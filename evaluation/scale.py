@@ -26,6 +26,16 @@ class StyleCorpora:
 
 
 @dataclass(config=STRICT, kw_only=True)
+class StyleSweep:
+    """Cheaper settings for the experiments that train many variants of one model."""
+
+    encoder: str
+    max_rows: PositiveInt
+    seed_stage: StyleStage
+    joint_stage: StyleStage
+
+
+@dataclass(config=STRICT, kw_only=True)
 class StyleScale:
     corpora: Annotated[dict[str, StyleCorpora], Field(min_length=1)]
     encoder: str
@@ -40,6 +50,7 @@ class StyleScale:
     seed_stage: StyleStage
     joint_stage: StyleStage
     shipped: str
+    sweep: StyleSweep | None = None
 
 
 @dataclass(config=STRICT, kw_only=True)
@@ -68,6 +79,8 @@ class RewriteScale:
     stage: Stage
     methods: list[Literal["NR", "RB", "RCAT", "CARI"]] = field(default_factory=lambda: ["NR", "RB", "RCAT", "CARI"])
     model_options: dict[str, Any] = field(default_factory=dict)
+    window_share: Annotated[float, Field(gt=0, le=1)] = 1.0
+    sweep_rows: PositiveInt | None = None
 
     def __post_init__(self) -> None:
         if not {"NR", "CARI"} <= set(self.methods):

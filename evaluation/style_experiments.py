@@ -12,7 +12,7 @@ from .experiment import Experiment
 from .intervals import Figure, Table, mean, pearson, with_difference, with_mean
 from .lab import Job, Lab
 from .style_data import TESTS, labels_of, style_rows
-from .style_jobs import Plain, stylex_job
+from .style_jobs import Plain, stylex_job, swept_job
 
 _CLASSES = {"f1": "present", "f1_absent": "absent"}
 
@@ -91,8 +91,7 @@ class _Variants(StyleExperiment):
     """Variants of one model of all styles, each by its means over the styles. `plan` gives each style's job."""
 
     def together(self, **changes: Any) -> dict[str, Job]:
-        job = stylex_job(self.lab, self.styles[0], styles=tuple(self.styles), paper_split=False, **changes)
-        return dict.fromkeys(self.styles, job)
+        return dict.fromkeys(self.styles, swept_job(self.lab, self.styles, **changes))
 
     def reference(self) -> str:
         raise NotImplementedError
@@ -139,7 +138,7 @@ class Stages(_Variants):
 
 class OneModel(_Variants):
     def plan(self) -> dict[str, dict[str, Job]]:
-        apart: dict[str, Job] = {style: stylex_job(self.lab, style, paper_split=False) for style in self.styles}
+        apart: dict[str, Job] = {style: swept_job(self.lab, [style]) for style in self.styles}
         return {self.reference(): apart, "one model": self.together()}
 
     def reference(self) -> str:

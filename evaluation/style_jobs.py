@@ -13,12 +13,13 @@ from typing import Any
 import numpy as np
 
 from ..hub.loading import load
-from ..training.style_recipe import StyleRecipe
+from ..training.style_recipe import StyleRecipe, StyleSource
 from ..training.style_rows import Row
 from ..training.style_scoring import span_scores
 from ..training.style_stages import StyleTraining
 from .classifier import Classifier, Example
 from .lab import Job, Lab
+from .scale import StyleScale, StyleSweep
 from .style_data import (
     MARKED,
     TESTS,
@@ -51,6 +52,18 @@ def _deletion(lab: Lab, style: str, scores: list[list[float]], classify: Callabl
     }
 
 
+def _remembering(explain: Any) -> Callable[[list[str]], list[Any]]:
+    """Styles share their texts, and one result holds all styles."""
+    known: dict[str, Any] = {}
+
+    def results(texts: list[str]) -> list[Any]:
+        new = [text for text in dict.fromkeys(texts) if text not in known]
+        known.update(zip(new, explain(new), strict=True))
+        return [known[text] for text in texts]
+
+    return results
+
+
 def _explain(lab: Lab, explain: Any, style: str, paper_split: bool, in_full: bool) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for part in (*MARKED, "validation", *TESTS, *(["explained"] if in_full else [])):
@@ -77,12 +90,17 @@ class Stylex(Job):
     paper_split: bool = False
     stages: str = "all"
 
-    def run(self, lab: Lab) -> Any:
+    def _settings(self, lab: Lab) -> tuple[dict[str, StyleSource], StyleScale | StyleSweep]:
+        """Each style's corpus, and what holds the stages."""
         scale = lab.scale.stylex
-        originals = {(source := scale.corpora[style].original).name: source for style in self.styles}
-        sources = [marked_source(self.styles[0], self.paper_split), *originals.values()]
-        for style in self.styles:  # So that the record names the training rows.
-            for source in (sources[0], scale.corpora[style].original):
+        return {style: scale.corpora[style].original for style in self.styles}, scale
+
+    def run(self, lab: Lab) -> Any:
+        originals, scale = self._settings(lab)
+        marked = marked_source(self.styles[0], self.paper_split)
+        sources = [marked, *{source.name: source for source in originals.values()}.values()]
+        for style in self.styles:  # So that the record names the rows from which training draws.
+            for source in (marked, lab.scale.stylex.corpora[style].original):
                 source_rows(lab, source, "train", style)
         recipe = StyleRecipe(
             task="stylex",
@@ -100,9 +118,26 @@ class Stylex(Job):
             align_pseudo_words=False,
             choose_thresholds=False,
         )
-        explain = load(StyleTraining(recipe).train())
+        explain = _remembering(load(StyleTraining(recipe).train()))
         in_full = self == stylex_job(lab, self.styles[0])
         return {style: _explain(lab, explain, style, self.paper_split, in_full) for style in self.styles}
+
+
+@dataclass(frozen=True)
+class SweptStylex(Stylex):
+    """The same, by the scale's `sweep`."""
+
+    def _settings(self, lab: Lab) -> tuple[dict[str, StyleSource], StyleScale | StyleSweep]:
+        originals, _ = super()._settings(lab)
+        sweep: Any = lab.scale.stylex.sweep
+        return {style: dataclasses.replace(x, max_rows=sweep.max_rows) for style, x in originals.items()}, sweep
+
+
+def swept_job(lab: Lab, styles: Sequence[str], **changes: Any) -> Stylex:
+    """A model on HUMMINGBIRD's common split, for comparing variants."""
+    scale = lab.scale.stylex
+    kind, encoder = (SweptStylex, scale.sweep.encoder) if scale.sweep else (Stylex, scale.encoder)
+    return dataclasses.replace(kind(tuple(styles), encoder, scale.word_loss_weight), **changes)
 
 
 def stylex_job(lab: Lab, style: str, **changes: Any) -> Stylex:
@@ -117,7 +152,7 @@ class Shipped(Job):
     model: str
 
     def run(self, lab: Lab) -> Any:
-        explain = load(self.model)
+        explain = _remembering(load(self.model))
         return {style: _explain(lab, explain, style, False, True) for style in lab.scale.stylex.corpora}
 
 

@@ -19,13 +19,6 @@ stylex:  # Hayati et al. (2023)
     out of domain:
       IG: {politeness: 52.89, sentiment: 64.93, offensiveness: 82.93, anger: 53.76, disgust: 71.36, fear: 35.85, joy: 55.49, sadness: 47.83}
       StyLEx: {politeness: 68.19, sentiment: 77.52, offensiveness: 84.75, anger: 73.99, disgust: 75.76, fear: 65.26, joy: 72.71, sadness: 70.95}
-  encoders:  # Table 7, anger
-    in domain:
-      plain: {bert-base-uncased: 89.04, roberta-base: 89.56, t5-small: 88.79}
-      StyLEx: {bert-base-uncased: 89.01, roberta-base: 89.39, t5-small: 88.69}
-    out of domain:
-      plain: {bert-base-uncased: 77.49, roberta-base: 77.01, t5-small: 75.74}
-      StyLEx: {bert-base-uncased: 77.51, roberta-base: 77.86, t5-small: 75.48}
 cari:  # Yao and Yu (2021)
   injection:  # Table 3
     E&M: {no edit: 50.28, NR: 71.94, RB: 72.01, RCAT: 73.01, CARI: 74.31}

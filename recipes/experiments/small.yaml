@@ -5,7 +5,7 @@ draws: 500
 
 stylex:
   encoder: distilbert/distilroberta-base
-  other_encoders: [google-bert/bert-base-uncased, FacebookAI/roberta-base, google-t5/t5-small]
+  other_encoders: [sentence-transformers/all-MiniLM-L6-v2]
   other_encoder_styles: [anger]
   corpora:
     politeness:
@@ -23,10 +23,15 @@ stylex:
   explained_rows: 1500
   gradient_steps: 20
   word_loss_weight: 0.8  # The paper's 0.05, for a loss that is summed over a batch of 16.
-  word_loss_weights: [0.16, 3, 10, 40, 160]
+  word_loss_weights: [10, 160]
   seed_stage: {num_train_epochs: 8, learning_rate: 5.0e-5, head_learning_rate: 1.0e-3, eval_steps: 1000, save_steps: 300, keep: last}
   joint_stage: {num_train_epochs: 2, learning_rate: 5.0e-5, per_device_train_batch_size: 32, eval_steps: 1000, save_steps: 300, keep: last}
   shipped: stylex-base
+  sweep:
+    encoder: sentence-transformers/all-MiniLM-L6-v2
+    max_rows: 600
+    seed_stage: {num_train_epochs: 6, learning_rate: 1.5e-4, head_learning_rate: 2.0e-3, eval_steps: 1000, save_steps: 300, keep: last}
+    joint_stage: {num_train_epochs: 2, learning_rate: 1.5e-4, head_learning_rate: 2.0e-3, eval_steps: 1000, save_steps: 300, keep: last}
 
 cari:
   model: facebook/bart-base
@@ -42,12 +47,14 @@ cari:
       tests:
         written: {corpus: written_formality}
         RoCS-MT: {corpus: rocs_mt}
-  shares: [0.0625, 0.25]
-  windows: [0, 1, 3, 4, 5]
-  stage: {max_steps: 400, learning_rate: 6.0e-4, eval_steps: 1000, save_steps: 200, keep: last}
+  shares: [0.15]
+  windows: [0, 4]
+  window_share: 0.15
+  sweep_rows: 150
+  stage: {num_train_epochs: 1, learning_rate: 6.0e-4, eval_steps: 1000, save_steps: 200, keep: last}
 
 tweets:
-  encoders: [google-bert/bert-base-uncased, FacebookAI/roberta-base]
-  tasks: [irony-a, irony-b, joy, anger, sadness, fear]
+  encoders: [google-bert/bert-base-uncased]
+  tasks: [irony-a, irony-b]
   train_rows: 1500
   stage: {num_train_epochs: 3, learning_rate: 4.0e-5, per_device_train_batch_size: 32, eval_steps: 1000, save_steps: 300, keep: last}

@@ -54,6 +54,7 @@ def scale_file(bases, stylex_folder, data_dir, write_csv, tmp_path):
             "seed_stage": stage,
             "joint_stage": stage,
             "shipped": str(stylex_folder),
+            "sweep": {"encoder": bases["bert"], "max_rows": 12, "seed_stage": stage, "joint_stage": stage},
         },
         "cari": {
             "model": bases["bart"],
@@ -62,6 +63,8 @@ def scale_file(bases, stylex_folder, data_dir, write_csv, tmp_path):
             "domains": {"own": {"data": [train], "validation": pair_table, "tests": {"own": pair_table}}},
             "shares": [0.5],
             "windows": [0],
+            "window_share": 0.5,
+            "sweep_rows": 5,
             "stage": stage,
         },
         "tweets": {"encoders": [bases["xlnet"]], "tasks": ["joy"], "train_rows": None, "stage": stage},

@@ -6,6 +6,7 @@ import pytest
 
 from stylex.cli import evaluate
 from stylex.cli.main import main
+from stylex.evaluation.lab import Lab
 from stylex.evaluation.runner import EXPERIMENTS
 from stylex.evaluation.scale import read_scale
 
@@ -44,6 +45,9 @@ def test_every_experiment_runs_resumes_and_leaves_a_record(run, tmp_path, capsys
     assert records["plausibility"]["tables"]["lexicon overlap"]["anger"]["lookup"]["value"] == 100
     assert records["injection"]["tables"]["BLEU"]["safe rules"]["own"]["value"] == 100
     assert list(records["size"]["tables"]["own"]) == ["4", "8"]
+    assert records["size"]["tables"]["own"]["4"]["CARI"] == records["window"]["tables"]["BLEU"]["2"]["own"]
+    rewrites = [json.loads(path.read_text())["result"] for path in lab.glob("results/rewriter-*")]
+    assert {(found["pairs"], len(found["outputs"]["own"])) for found in rewrites} == {(4, 5), (8, 8)}
     assert not [path for path in lab.glob("work/*") if path.is_dir()]
 
     results = {path: path.stat().st_mtime_ns for path in lab.glob("results/*")}
@@ -98,6 +102,16 @@ def test_a_folder_is_not_shared_between_settings(run, tmp_path, capsys):
     run("injection", "--texts", tmp_path / "texts.jsonl")
     assert "differ in seed" in refusal(capsys, run, "injection", "--seed", 1)
     assert "--rewrites is for injection" in refusal(capsys, run, "alpha", "--rewrites", "a.csv")
+
+
+def test_a_folder_that_names_no_optional_key_opens(tmp_path):
+    Lab(read_scale("paper"), tmp_path, 0)
+    stored = json.loads((tmp_path / "lab.json").read_text())
+    del stored["stylex"]["sweep"], stored["cari"]["window_share"], stored["cari"]["sweep_rows"]
+    (tmp_path / "lab.json").write_text(json.dumps(stored))
+    assert Lab(read_scale("paper"), tmp_path, 0).scale.cari.window_share == 1
+    with pytest.raises(ValueError, match="differ in name"):
+        Lab(read_scale("small"), tmp_path, 0)
 
 
 def test_a_table_is_not_both_trained_and_tested_on(scale_file):
