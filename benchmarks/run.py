@@ -68,7 +68,7 @@ def _main() -> None:
     measure = {
         "files": lambda: {"runs": file_runs(arguments.rows, [20_000, 200_000])},
         "explain": lambda: explain_speed(1000),
-        "rewrite": lambda: rewrite_speed(96),
+        "rewrite": lambda: rewrite_speed(128),
         "length": lambda: {"seconds": length_seconds((2000, 20_000, 200_000))},
     }
     path = _DOCS / "records" / "speed.json"

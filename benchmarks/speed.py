@@ -74,7 +74,7 @@ def rewrite_speed(size: int) -> dict[str, Any]:
     def rewrites(run: Runner, texts: list[str]) -> list[str]:
         return [result["rewrite"] for result in run(texts)]
 
-    runners: dict[str, Runner] = {f"{GENERATE}, batches of {n}": partial(generate, n) for n in (1, 4, 16)}
+    runners: dict[str, Runner] = {f"{GENERATE}, batches of {n}": partial(generate, n) for n in (8, 16, 32, 64)}
     runners["rewrite, torch"] = partial(rewrites, rewrite)
     runners["rewrite, ONNX"] = partial(rewrites, stylex.load("cari-base", backend="onnx"))
     speeds, results = _race(runners, [row["informal"] for row in rows], 2)
