@@ -16,7 +16,7 @@ from torch.nn.functional import scaled_dot_product_attention
 from torch.nn.utils.rnn import pad_sequence
 
 from .common_cari import token_batches
-from .guards_cari import FUNCTION_WORDS, PRONOUNS
+from .guards_cari import FUNCTION_WORDS, PRONOUNS, WORD_FORMS
 
 # With this many tokens a pass, a CPU is busy computing and no longer waits for the weights, so wrong drafts cost time.
 _PASS_TOKENS = 128
@@ -50,11 +50,12 @@ def _draft(row: list[int], output: list[int], size: int) -> list[int]:
 
 
 def _own_tokens(tokenizer: Any, ids: list[int]) -> list[int]:
-    """These tokens, those of their words in another case or with another ending, and those that grammar may add."""
+    """These tokens, those of their words in another case or form, and those that grammar may add."""
     text = " ".join(tokenizer.decode(ids).replace(tokenizer.cls_token, " ").split(tokenizer.sep_token))
     words = set(regex.findall(r"\p{L}++", text))
     stems = {stem for word in map(str.lower, words) for stem in (word, regex.sub(r"(?:e?[sd]|e|ing)$", "", word))}
     inflected = {stem + ending for stem in stems if len(stem) > 2 for ending in ("", "e", "s", "es", "ed", "ing", "ly")}
+    inflected |= {form for stem in stems for form in WORD_FORMS.get(stem, ())}
     forms = {form for word in words for form in (word, word.lower(), word.title(), word.upper())} | _OPENERS
     for mark in set(regex.findall(r"[^\w\s]", text)):  # Neighbouring marks are often one token.
         forms |= {mark, *(mark + stop for stop in ".,?!;:"), *(stop + mark for stop in ".,?!")}

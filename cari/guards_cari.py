@@ -17,7 +17,8 @@ _Pieces = list[list[list[str]]]
 _COMMON_WORDS = 4000  # One of these is taken as meant, and no look-alike may replace it.
 _OPPOSING = ("un", "dis", "in", "im", "il", "ir", "non")
 _NAME = regex.compile(r"(?<=[\p{Ll},] )\p{Lu}\p{Ll}++")
-_MARKUP = regex.compile(r"[*_~|`<>=^\\\p{Sc}%]|(?<![\w-])-(?=\d)")
+# Marks with a meaning, as in *this*, -3, 30°, 5+, C# and the grade A-.
+_MARKUP = regex.compile(r"[*_~|`<>=^\\\p{Sc}%°]|(?<![\w-])-(?=\d)|(?<=\S)\+|\+(?=\S)|(?<=\w)#|(?<=\b[A-Fa-f])-(?!\w)")
 _NEGATIONS = frozenset("no not never none nothing nobody nowhere neither nor cannot without".split())
 _CONCORD = frozenset("any anything anybody anyone anywhere ever either anymore".split())
 # Words that grammar may ask for, or do without.
@@ -41,7 +42,7 @@ _SAME_WORD = """i me my mine myself; you your yours yourself; he him his himself
     wake woke woken; sing sang sung; ring rang rung; swim swam swum; ride rode ridden; freeze froze frozen;
     sleep slept; spend spent; sell sold; lie lay lying; show shown; less fewer; much many; man men; woman women;
     child children; person people; foot feet; okay ok; can could; if whether"""
-_ROOTS = {word: group.split()[0] for group in _SAME_WORD.split(";") for word in group.split()}
+WORD_FORMS = {word: group for group in map(str.split, _SAME_WORD.split(";")) for word in group}
 
 FAULTS = {
     "lost_span": "lost or changed a protected span",
@@ -51,13 +52,12 @@ FAULTS = {
     "lost_word": "lost a word",
     "new_word": "gained a word from nowhere",
     "reordered": "changed the order of names or numbers",
-    "too_long": "is too long for the model",
 }
 
 
 @lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
-    word = _ROOTS.get(word, word)
+    word = WORD_FORMS.get(word, [word])[0]
     if len(word) > 3:
         word = regex.sub(r"(?<=\p{L}{2})(?:ies|ied|ily|(?<![su])s)$|(?<=\p{L}{3})(?:ing|ed|ly)$", "", word)
     return regex.sub(r"(?<=(\p{L}))\1$", "", regex.sub(r"(?<=\p{L}{2})(?<!^he)[ey]$", "", word))
@@ -66,13 +66,14 @@ def _stem(word: str) -> str:
 def _words(text: str) -> list[str]:
     """Lower-cased words and numbers, with negations spelt out and other clitics left off."""
     words = []
-    for word in _WORD.findall(regex.sub(PLACEHOLDER, " ", text).lower().replace("’", "'")):
+    text = regex.sub(PLACEHOLDER, " ", text).lower().replace("’", "'")
+    for word in _WORD.findall(regex.sub(r"(?<=\p{L}) n't\b", "n't", text)):  # Tokenised text has "ca n't".
         if word.endswith("n't") or word == "cannot":
             host = word.removesuffix("n't").removesuffix("not")
             words += [{"ca": "can", "wo": "will", "ai": "is", "sha": "shall"}.get(host, host), "not"]
         else:
             words.append(regex.sub(r"'(?:s|m|d|re|ve|ll)$", "", word))
-    return words
+    return list(filter(None, words))
 
 
 def _content(words: Sequence[str]) -> list[str]:

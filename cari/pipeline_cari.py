@@ -9,7 +9,7 @@ from .decoding_cari import can_draft, draft_and_verify
 from .document_cari import find_edits, plain, split_sentences
 from .guards_cari import FAULTS, find_fault
 from .repair_cari import repairs
-from .rules_cari import Proposal, apply_rules, replace_spans
+from .rules_cari import Proposal, apply_rules, only_fillers, replace_spans
 from .spans_cari import mask
 
 _TOKENS, _DRAFT_TOKENS, _GPU_TOKENS = 2048, 6144, 16384  # Of one batch's padded input.
@@ -67,13 +67,14 @@ class FormalityRewritePipeline(TextPipeline):
                 formal = order.alternatives[0]
                 if formal:
                     placeholder = f"[{len(hidden) + 1}]"
-                    opening = order.start == 0 and not title and formal.split()[0].islower()
+                    first = not replace_spans(source[: order.start], orders[:index]).strip()
+                    opening = first and not title and formal.split()[0].islower()
                     hidden[placeholder] = formal[0].upper() + formal[1:] if opening else formal
                     orders[index] = order._replace(alternatives=(placeholder,))
             source = replace_spans(source, orders)
             proposals = rules.propose(source)
         # The model would delete a sentence of nothing but fillers, which the rules leave.
-        fillers = not regex.search(r"[\w\[{]", replace_spans(source, [x for x in proposals if x.safe]))
+        fillers = only_fillers(source, [x for x in proposals if x.safe])
         return _Sentence(start, end, masked, hidden, source, proposals, "rules" if title or fillers else "model")
 
     def _forward(self, documents: Any, batch_size: int | None = None) -> Any:  # type: ignore[override]
@@ -163,7 +164,10 @@ def _choose(sentence: _Sentence, verdicts: dict[str, _Verdict]) -> tuple[str | N
         return None, "too_long", "This sentence is too long for the model, so it was left as it is."
     if sentence.route == "rules":
         return apply_rules(source, proposals, finish=False), "", ""
-    output, fault = verdicts.get(source, _Verdict("", ("too_long", "")))
+    if source not in verdicts:
+        message = "This sentence is too long for the model, so only the safe rules were applied."
+        return apply_rules(source, proposals), "too_long", message
+    output, fault = verdicts[source]
     if fault is None:
         return output, "", ""
     code, word = fault
@@ -190,5 +194,5 @@ def _keep_ending(source: str, output: str) -> str:
     A question stays a question.
     """
     if regex.search(r"\w[,:;]$", source[-2:]) or (source.endswith("?") and "?" not in output):
-        return output.rstrip(".,:;!") + source[-1]
+        return output.rstrip(".,:;!?") + source[-1]
     return output

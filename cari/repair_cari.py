@@ -9,6 +9,7 @@ import regex
 from .rules_cari import Proposal, apply_rules
 
 _WORD = regex.compile(r"\w++(?:['’]\w++)*+")
+_ARTICLE = regex.compile(r"(?i)\b(a)(n)? $")
 _MAX_WORDS = 2  # Of one swap, on either side. A longer one is no slip, and the sentence falls back.
 _MAX_SWAPS = 8
 
@@ -30,10 +31,18 @@ def repairs(source: str, output: str, proposals: Sequence[Proposal]) -> Iterator
             swaps.append((before, after))
     for count in (1, 2):
         for undone in combinations(swaps[:_MAX_SWAPS], count):
-            repaired = output
-            for before, after in reversed(undone):
+            repaired, position = "", 0
+            for before, after in undone:
                 words = safe[before[0].start() : before[-1].end()]
                 if regex.search(r"(?:^|[.?!] )$", output[: after[0].start()]):
                     words = words[0].upper() + words[1:]
-                repaired = repaired[: after[0].start()] + words + repaired[after[-1].end() :]
-            yield repaired
+                repaired += output[position : after[0].start()]
+                repaired, position = _fit_article(repaired, safe[: before[0].start()], words) + words, after[-1].end()
+            yield repaired + output[position:]
+
+
+def _fit_article(start: str, written: str, words: str) -> str:
+    """`start`, with a closing "a" or "an" made to suit `words`. The writer's own, ending `written`, knows best."""
+    own = _ARTICLE.search(written)
+    needs_n = bool(own[2]) if own else words[0].lower() in "aeiou"
+    return _ARTICLE.sub(r"\1n " if needs_n else r"\1 ", start)

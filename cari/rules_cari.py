@@ -12,7 +12,8 @@ from .spelling_cari import sound_key, speller_for
 _WORD = regex.compile(r"(?i:\b(?:w/o|w/e|b/c|[wb]/(?!\w)))|(?<!\w)['’](?i:em|til|cause|bout)\b|\w++(?:['’]\w++)*+|&")
 _STRETCH = regex.compile(r"(\p{L})\1+")
 _PUNCTUATION = regex.compile(
-    r"(?P<emoticon>(?<!\S)(?:>?[:;=]'?-?[()DPp/]++|:3|<3++|\^_?\^|-_-|[xX]D++)(?!\S))"
+    r"(?P<emoticon>(?<!\S)(?:>?[:;=]'?-?[()DPp/]++|\^_?\^|-_-"
+    r"|(?::3|<3++)(?! \w)|xD++|XDD++|(?<!\p{Lu}\p{Ll}+ )XD)(?!\S))"  # Not those of "<3 years" and "Adobe XD".
     r"|(?P<run>[!?]{2,}+|\.{2,}+|,{2,}+|…)|(?P<space>(?<=\w) ++(?=[,.!?;:](?:\s|$)))|(?P<comma>(?<=\p{L}),(?=\p{L}))"
 )
 _MAX_PHRASE_WORDS = 6
@@ -244,11 +245,17 @@ def replace_spans(text: str, proposals: Sequence[Proposal]) -> str:
     return result + text[position:]
 
 
+def only_fillers(text: str, proposals: Sequence[Proposal]) -> bool:
+    """Whether these proposals leave no word and no placeholder."""
+    return not regex.search(r"[\w\[{]", replace_spans(text, proposals))
+
+
 def apply_rules(text: str, proposals: Sequence[Proposal], *, safe_only: bool = True, finish: bool = True) -> str:
     """Rewrite by the rules alone, taking first alternatives. `finish` adds the opening capital and the closing stop."""
-    result = replace_spans(text, [proposal for proposal in proposals if proposal.safe or not safe_only])
-    if not regex.search(r"[\w\[{]", result):
-        return text  # A text of nothing but fillers stays, so that something is left.
+    taken = [proposal for proposal in proposals if proposal.safe or not safe_only]
+    if only_fillers(text, taken):
+        return text  # So that something is left.
+    result = replace_spans(text, taken)
     if not finish:
         return result
     protected = protected_spans(result)

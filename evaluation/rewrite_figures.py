@@ -38,7 +38,8 @@ def _pair_figures(rewrite: Any, rows: list[dict[str, Any]], results: Any = None)
         "all_rules": [apply_rules(*pair, safe_only=False) for pair in proposed],
         "model": [result["rewrite"] for result in results],
     }
-    codes = [[found["code"] for found in result["warnings"] if found["code"] in FAULTS] for result in results]
+    fall_backs = {*FAULTS, "too_long"}
+    codes = [[found["code"] for found in result["warnings"] if found["code"] in fall_backs] for result in results]
     figures = {
         "rows": len(rows),
         "bleu": {name: folded_bleu(found, references) for name, found in outputs.items()},

@@ -153,8 +153,8 @@ def test_the_same_input_gives_the_same_output(rewrite):
 
 def test_a_rewrite_may_open_with_a_rare_token_that_its_input_lacks():
     tokenizer = stylex.load("cari-base").tokenizer
-    own = {*range(_COMMON_TOKENS), *_own_tokens(tokenizer, tokenizer("lol [1] seriously")["input_ids"])}
-    for output in ("Seriously", "Did", "Would", "[1], seriously"):
+    own = {*range(_COMMON_TOKENS), *_own_tokens(tokenizer, tokenizer("lol [1] seriously forgot")["input_ids"])}
+    for output in ("Seriously", "Did", "Would", "[1], seriously", "I have forgotten"):
         assert own >= set(tokenizer(text_target=output)["input_ids"])
 
 

@@ -22,7 +22,7 @@ SPANS = [
     "[7]",
     "{1}",
 ]
-WORDS = "u r i dont pls lol ok the van b4 Zorvane café it’s 2 sooo".split()
+WORDS = "u r i dont pls lol ok the van b4 Zorvane café it’s 2 sooo n't".split()
 GAPS = [" ", " ", " ", "  ", ", ", ". ", "!! ", "\n", "\r\n", "\n\n- ", "\n# ", "\t"]
 
 
@@ -92,6 +92,25 @@ def test_up_to_two_swapped_words_are_put_back(rewrite, monkeypatch, output, expe
     script(rewrite, monkeypatch, lambda source: output)
     result = rewrite("ur zorp is late again")
     assert (result["rewrite"], [found["code"] for found in result["warnings"]]) == (expected, codes)
+
+
+@pytest.mark.parametrize(
+    ("text", "output", "expected"),
+    [
+        ("it is an odd idea", "It is a strange idea.", "It is an odd idea."),
+        ("what a big mess", "What an enormous mess.", "What a big mess."),
+        ("we sat for an hour", "We sat for a week.", "We sat for an hour."),
+        ("we saw the owl", "We saw a bird.", "We saw an owl."),
+    ],
+)
+def test_a_word_that_is_put_back_gets_its_article(rewrite, monkeypatch, text, output, expected):
+    script(rewrite, monkeypatch, lambda source: output)
+    assert rewrite(text)["rewrite"] == expected
+
+
+def test_a_closing_colon_takes_the_place_of_the_models_mark(rewrite, monkeypatch):
+    script(rewrite, monkeypatch, lambda source: "Do you want these?")
+    assert rewrite("do u want these:")["rewrite"] == "Do you want these:"
 
 
 def test_a_sentence_that_would_only_gain_commas_stays(rewrite, monkeypatch):
@@ -169,6 +188,11 @@ def test_a_users_rules_are_applied_and_protect(cari_folder, write_csv):
     result = stylex.load(cari_folder, rules=rules)("wh2 opens tmrw, pls tell @u")
     assert result["rewrite"] == "The second warehouse opens tmrw, please tell @u."
     check_edits(result)
+
+
+def test_a_users_word_opens_with_a_capital_after_a_deleted_one(cari_folder, write_csv):
+    rules = write_csv("rules.csv", [("informal", "formal"), ("meh", "-"), ("po", "purchase order")])
+    assert stylex.load(cari_folder, rules=rules)("meh po is late")["rewrite"] == "Purchase order is late."
 
 
 def test_half_of_a_character_passes_through(rewrite):

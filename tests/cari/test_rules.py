@@ -37,7 +37,10 @@ def test_each_source_proposes(rules, word, alternatives, safe):
     assert proposal.safe == safe
 
 
-@pytest.mark.parametrize("text", ["Ask Zorvane", "The favorite colour", "Kim's cabin", "Use `u r` at x.org/u or @u"])
+@pytest.mark.parametrize(
+    "text",
+    ["Ask Zorvane", "The favorite colour", "Kim's cabin", "Use `u r` at x.org/u or @u", "<3 years"],
+)
 def test_names_spellings_and_protected_spans_draw_no_proposal(rules, text):
     assert rules.propose(text) == []
 
@@ -45,6 +48,7 @@ def test_names_spellings_and_protected_spans_draw_no_proposal(rules, text):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        ("Adobe XD tips xD", "Adobe XD tips."),
         ("lol, i dont know haha", "I do not know."),
         ("can u come tmrw", "Can you come tomorrow?"),
         ("the U.N. took a u-turn ,sadly!!!", "The U.N. took a u-turn ,sadly."),
@@ -101,6 +105,18 @@ def test_protected_spans(span):
         ("ask Zorvane today", "Ask Zorvan today.", "lost_word"),
         ("the kettle broke", "The new kettle broke.", "new_word"),
         ("the kettle broke", "The kettle kettle broke.", "new_word"),
+        ("we ca n't go", "We cannot go.", None),
+        ("i do n't know", "I know.", "lost_negation"),
+        ("n't now", "Not now.", None),
+        ("i know c++ and c#", "I know C and C#.", "lost_span"),
+        ("i know c++ and c#", "I know C++ and C.", "lost_span"),
+        ("i know c++ and c#", "I know C++ and C#.", None),
+        ("u need 5+ years", "You need 5 years.", "lost_span"),
+        ("i got an A-", "I got an A.", "lost_span"),
+        ("its 30° outside", "It is 30 outside.", "lost_span"),
+        ("salt + pepper", "Salt and pepper.", None),
+        ("not for kids <3 years old", "Not for kids years old.", "lost_span"),
+        ("so cute <3", "So cute.", None),
     ],
 )
 def test_the_guards(rules, source, rewrite, fault):
