@@ -77,7 +77,8 @@ class StyleExplanationPipeline(TextPipeline):
         for batch in token_batches([len(row) for row in rows], max_tokens, batch_size):
             inputs = self.tokenizer.pad({"input_ids": [rows[index] for index in batch]}, return_tensors="pt")
             output = self.model(**inputs.to(self.device))
-            styles, tokens = (logits.double().sigmoid().cpu().numpy() for logits in (output.logits, output.word_logits))
+            # On the CPU first, because Apple's GPUs have no float64.
+            styles, tokens = (logits.cpu().double().sigmoid().numpy() for logits in (output.logits, output.word_logits))
             for place, index in enumerate(batch):
                 scored[index] = styles[place], tokens[place, len(self._before) : len(rows[index]) - len(self._after)]
         windows = iter(scored)
