@@ -8,9 +8,8 @@ def cell(value: Any, digits: int, signed: bool) -> str:
     if value is None or isinstance(value, (str, int)):
         return "" if value is None else str(value)
     numbers = [value[key] for key in ("value", "low", "high")] if isinstance(value, dict) else [value]
-    first, *interval = (
-        f"{round(x, digits) + 0.0:{'+' if signed else ''}.{digits}f}".replace("-", "−") for x in numbers
-    )
+    # A difference that rounds to 0 keeps its sign, since a verdict may rest on it.
+    first, *interval = (f"{x:{'+' if signed else 'z'}.{digits}f}".replace("-", "−") for x in numbers)
     return f"{first} ({' to '.join(interval)})" if interval else first
 
 

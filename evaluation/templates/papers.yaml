@@ -1,7 +1,7 @@
-# Figures as the papers print them. The mean of Table 5 is ours.
+# Figures as the papers print them.
 stylex:  # Hayati et al. (2023)
-  word_r:  # Table 5
-    StyLEx: {politeness: 0.41, sentiment: 0.61, offensiveness: 0.37, anger: 0.45, disgust: 0.43, fear: "0.20", joy: 0.37, sadness: 0.41, mean: 0.41}
+  word_r:  # Table 5, with section 4.2's offensiveness and the introduction's mean
+    StyLEx: {politeness: 0.41, sentiment: 0.61, offensiveness: 0.64, anger: 0.45, disgust: 0.43, fear: "0.20", joy: 0.37, sadness: 0.41, mean: 0.44}
   overlap:  # Section 4.2
     IG: {offensiveness: 87.67, fear: 15.78, mean: 37.01}
     StyLEx: {offensiveness: 89.99, fear: 80.43, mean: "56.70"}
