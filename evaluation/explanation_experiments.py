@@ -1,5 +1,6 @@
 """The experiments on StyLEx's explanations: plausibility, sufficiency, and deleting the top words."""
 
+import logging
 from collections import Counter, defaultdict
 from typing import Any
 
@@ -12,6 +13,8 @@ from .outside import outside_jobs
 from .style_data import TESTS, labels_of, lexicon, only_top, style_rows, top_k
 from .style_experiments import StyleExperiment
 from .style_jobs import Baseline, FromTopWords, Plain, Shipped, stylex_job
+
+logger = logging.getLogger(__name__)
 
 _GRADIENTS = "integrated gradients"
 _LISTED_WORDS = 3
@@ -56,6 +59,13 @@ class Plausibility(_Explanations):
         except ValueError:  # A method that gives every word the same score.
             return defaultdict(lambda: np.nan)
 
+    def _has_lexicon(self, style: str) -> bool:
+        try:
+            return style != "politeness" and bool(lexicon(self.lab, style))
+        except FileNotFoundError as error:
+            logger.warning("The overlap with a word list is left out for %s. %s", style, error)
+            return False
+
     def _listed(self, job: Job, style: str) -> list[set[str]]:
         """For each training text that has the style, its top words that stand in the lexicon."""
         rows, k, listed = (
@@ -80,7 +90,7 @@ class Plausibility(_Explanations):
             for method, found in ranking.items()
         }
         listed = {
-            s: {m: self._listed(job, s) for m, job in jobs.items()} for s, jobs in plan.items() if s != "politeness"
+            s: {m: self._listed(job, s) for m, job in jobs.items()} for s, jobs in plan.items() if self._has_lexicon(s)
         }
         if listed:
             overlap = {
@@ -158,6 +168,7 @@ class Deletion(StyleExperiment):
     def tables(self) -> dict[str, Table]:
         table: Table = {}
         gains: Table = {}
+        Shipped(self.scale.shipped).note_weights(self.lab)
         for model, jobs in self.plan().items():
             for words in ("own", "random"):
                 found = [self._figures(self.lab.result(job)[style], words) for style, job in jobs.items()]

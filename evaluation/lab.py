@@ -16,7 +16,7 @@ import torch
 from filelock import FileLock, Timeout
 
 from ..hub.records import FORMAT_VERSION, environment, read_record, write_json
-from ..training.recipe import build_recipe
+from ..training.recipe import Source, build_recipe
 from ..training.style_rows import Row
 from .scale import Scale
 
@@ -39,6 +39,13 @@ class Job:
 
     def run(self, lab: "Lab") -> Any:
         raise NotImplementedError
+
+
+def distinct_name(source: Source, others: Iterable[Source]) -> str:
+    """The source's name, with a mark of its settings if a different one of `others` has that name too."""
+    if all(other == source or other.name != source.name for other in others):
+        return source.name
+    return f"{source.name} {hashlib.sha256(repr(source).encode()).hexdigest()[:6]}"
 
 
 def _settings(scale: Scale, seed: int) -> dict[str, Any]:
@@ -103,7 +110,7 @@ class Lab:
                     self.forget_use()
                     started = time.monotonic()
                     stored = {"format_version": FORMAT_VERSION, "result": job.run(self), "data": self._used}
-                    stored |= {"seconds": round(time.monotonic() - started), **environment()}
+                    stored |= {"seconds": round(time.monotonic() - started), **environment("peft", "captum")}
                     write_json(self._path(job), stored, indent=None)
                     shutil.rmtree(self.work_folder(job), ignore_errors=True)
                     gc.collect()
@@ -139,7 +146,10 @@ class Lab:
             stored = self._stored(job)
             for name, found in stored["data"].items():
                 if found != data.setdefault(name, self._loaded[name][1] if name in self._loaded else found):
-                    raise ValueError(f"{name} has changed since {job.name} ran. Restore it, or name another --folder.")
+                    raise ValueError(
+                        f"{name} has changed since {job.name} ran. "
+                        f"Restore it, delete {self._path(job)} to redo that job, or name another --folder."
+                    )
             if (machine := {key: stored[key] for key in ("hardware", "versions")}) not in machines:
                 machines.append(machine)
         return {"data": dict(sorted(data.items())), "machines": machines or [environment()]}

@@ -1,6 +1,6 @@
 """The experiments on CARI's injection: Table 3, Figure 2 and Table 4."""
 
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from ..cari.rules_cari import apply_rules
@@ -25,23 +25,26 @@ class _RewriteExperiment(Experiment):
             for name, pairs in domain_pairs(self.lab, domain).items()
         }
 
-    def bleu(self, domain: str, outputs: list[str], pairs: list[Pair], convention: str | None = None) -> Figure:
+    def bleu(self, domain: str, outputs: list[str], pairs: list[Pair], lower: bool = False) -> Figure:
         """GYAFC is scored by its own convention. Other references differ in their contractions, which are folded."""
-        references = [pair.formal for pair in pairs]
-        if self.lab.scale.cari.domains[domain].validation.corpus == "gyafc":
-            return self.figure(partial(corpus_bleu, convention or "bleu_gyafc"), outputs, references)
-        folded = [[fold(text) for text in texts] for texts in references]
-        return self.figure(partial(corpus_bleu, convention or "bleu"), list(map(fold, outputs)), folded)
+        gyafc = self.lab.scale.cari.domains[domain].validation.corpus == "gyafc"
+
+        def prepare(texts: list[str]) -> list[str]:
+            folded = texts if gyafc else map(fold, texts)
+            return [text.lower() if lower else text for text in folded]
+
+        references = [prepare(pair.formal) for pair in pairs]
+        return self.figure(partial(corpus_bleu, "bleu_gyafc" if gyafc else "bleu"), prepare(outputs), references)
 
     def outputs(self, job: Rewriter, name: str) -> list[str]:
         return self.lab.result(job)["outputs"][name]
 
-    def row(self, jobs: dict[str, Rewriter], convention: str | None = None) -> dict[str, Figure]:
+    def row(self, jobs: dict[str, Rewriter], lower: bool = False) -> dict[str, Figure]:
         for job in jobs.values():
             result = self.lab.result(job)
             self.lab.note(f"training pairs of {job.name}", result["pairs"], result["pairs_sha256"])
         return {
-            column: self.bleu(domain, self.outputs(jobs[domain], name), pairs, convention)
+            column: self.bleu(domain, self.outputs(jobs[domain], name), pairs, lower)
             for column, (domain, name, pairs) in self.sets().items()
         }
 
@@ -64,32 +67,36 @@ class Injection(_RewriteExperiment):
     def texts(self) -> list[str]:
         return [pair.informal for _, _, pairs in self.sets().values() for pair in pairs]
 
-    def _table(self, convention: str | None) -> Table:
+    @cached_property
+    def _yours(self) -> dict[str, str]:
+        return read_rewrites(str(self.outside), self.texts())
+
+    def _table(self, lower: bool) -> Table:
         rules = package_rules()
         untrained: dict[str, Any] = {
             "no edit": lambda texts: texts,
             "safe rules": lambda texts: [apply_rules(text, rules.propose(text)) for text in texts],
             "all rules": lambda texts: [apply_rules(text, rules.propose(text), safe_only=False) for text in texts],
-            **({"yours": partial(read_rewrites, self.outside)} if self.outside else {}),
+            **({"yours": lambda texts: [self._yours[text] for text in texts]} if self.outside else {}),
         }
         table = {
             method: {
-                column: self.bleu(domain, rewrite([pair.informal for pair in pairs]), pairs, convention)
+                column: self.bleu(domain, rewrite([pair.informal for pair in pairs]), pairs, lower)
                 for column, (domain, _, pairs) in self.sets().items()
             }
             for method, rewrite in untrained.items()
         }
-        return table | {method: self.row(jobs, convention) for method, jobs in self.plan().items()}
+        return table | {method: self.row(jobs, lower) for method, jobs in self.plan().items()}
 
     def tables(self) -> dict[str, Table]:
-        table = self._table(None)
+        table = self._table(lower=False)
         compared = [("CARI", "NR"), ("CARI", "RB"), ("CARI", "RCAT"), ("RCAT", "NR"), ("RB", "NR")]
         differences = {
             f"{first} − {second}": _less(table[first], table[second])
             for first, second in ([("yours", "safe rules")] if self.outside else compared)
             if first in table and second in table
         }
-        return {"BLEU": table, "lower-cased BLEU": self._table("bleu_lowercase"), "differences": differences}
+        return {"BLEU": table, "lower-cased BLEU": self._table(lower=True), "differences": differences}
 
 
 class _Sweep(_RewriteExperiment):

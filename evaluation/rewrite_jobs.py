@@ -4,6 +4,7 @@ import dataclasses
 import random
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,7 +18,7 @@ from ..hub.rules import rule_tables, spelling_words
 from ..training.rewrite_pairs import Pair, load_pairs, source_records
 from ..training.rewrite_recipe import RewriteRecipe, RewriteSource
 from ..training.rewrite_stages import RewriteTraining, generate
-from .lab import Job, Lab
+from .lab import Job, Lab, distinct_name
 
 WINDOW = 2
 
@@ -29,8 +30,20 @@ def package_rules() -> Rules:
     return Rules(rule_tables(), spelling_words())
 
 
+def _name(lab: Lab, source: RewriteSource, split: str) -> str:
+    others = (
+        {"train": [*x.data, *x.back_translation], "validation": [x.validation], "test": [*x.tests.values()]}[split]
+        for x in lab.scale.cari.domains.values()
+    )
+    return f"{distinct_name(source, chain.from_iterable(others))}, {split}"
+
+
 def _pairs(lab: Lab, source: RewriteSource, split: str) -> list[Pair]:
-    return lab.rows(f"{source.name}, {split}", lambda: load_pairs(source, split, package_rules()))
+    return lab.rows(_name(lab, source, split), lambda: load_pairs(source, split, package_rules()))
+
+
+def _training_rows(lab: Lab, source: RewriteSource) -> list[Any]:
+    return lab.rows(_name(lab, source, "train"), lambda: source_records(source, "train", 0))
 
 
 def domain_pairs(lab: Lab, domain: str) -> dict[str, list[Pair]]:
@@ -60,11 +73,12 @@ class Rewriter(Job):
         """Whether only the sweeps use it, so that it rewrites only their sample."""
         return (self.share, self.window) != (1.0, WINDOW)
 
-    def _part(self, source: RewriteSource) -> RewriteSource:
-        rows = source.max_rows or len(source_records(source, "train", 0))
-        return dataclasses.replace(source, max_rows=max(1, round(self.share * rows)))
+    def _part(self, lab: Lab, source: RewriteSource) -> RewriteSource:
+        rows = _training_rows(lab, source)  # Always, so that the lab notices if they change between two jobs.
+        return dataclasses.replace(source, max_rows=max(1, round(self.share * (source.max_rows or len(rows)))))
 
-    def trained(self, lab: Lab) -> Path:
+    def _trained(self, lab: Lab, reuse: bool) -> Path:
+        """Without `reuse`, a model that is there already is checked against the data, as when training resumes."""
         scale, domain = lab.scale.cari, lab.scale.cari.domains[self.domain]
         # The tweets' jobs use the models of all the data again, so those are kept.
         kept = self == Rewriter(next(iter(scale.domains)), self.injection) and self.injection in ("rcat", "cari")
@@ -81,20 +95,20 @@ class Rewriter(Job):
             injection=self.injection,  # type: ignore[arg-type]
             context_window=self.window,
             num_beams=scale.num_beams,
-            data=[self._part(source) for source in domain.data],
-            back_translation=[self._part(source) for source in domain.back_translation],
+            data=[self._part(lab, source) for source in domain.data],
+            back_translation=[self._part(lab, source) for source in domain.back_translation],
             validation=[dataclasses.replace(domain.validation, max_rows=4) if brief else domain.validation],
             stage=scale.stage,
         )
         with FileLock(f"{folder}.training"):
-            return folder / "model" if (folder / "model").exists() else RewriteTraining(recipe).train()
+            return folder / "model" if reuse and (folder / "model").exists() else RewriteTraining(recipe).train()
 
     def rewrite(self, lab: Lab, sets: dict[str, list[str]]) -> dict[str, list[str]]:
-        pipeline = load(self.trained(lab))
+        pipeline = load(self._trained(lab, reuse=True))
         return {name: generate(pipeline.model, pipeline.tokenizer, texts) for name, texts in sets.items()}
 
     def run(self, lab: Lab) -> Any:
+        record: Any = read_record(self._trained(lab, reuse=False) / RECORD_NAME)
         sets = {name: [pair.informal for pair in pairs] for name, pairs in domain_pairs(lab, self.domain).items()}
         outputs = self.rewrite(lab, {name: sweep_sample(lab, x) if self.swept else x for name, x in sets.items()})
-        record: Any = read_record(self.trained(lab) / RECORD_NAME)
         return {"outputs": outputs, "pairs": record["training_rows"], "pairs_sha256": record["data_sha256"]}

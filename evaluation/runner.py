@@ -1,13 +1,14 @@
 """Running experiments, and writing their records."""
 
 import dataclasses
+import hashlib
 import json
 from pathlib import Path
 from typing import Any
 
 from .. import __version__
 from ..files.atomic import atomic_file
-from ..hub.records import FORMAT_VERSION, write_json
+from ..hub.records import FORMAT_VERSION, environment, write_json
 from .experiment import Experiment
 from .explanation_experiments import Deletion, Plausibility, Sufficiency
 from .intervals import to_json
@@ -40,6 +41,12 @@ def _record(name: str, experiment: Experiment) -> dict[str, Any]:
     lab.forget_use()
     tables = to_json(experiment.tables())
     sections = ("cari", "tweets") if experiment.section == "tweets" else (experiment.section,)
+    outside = {}
+    if experiment.takes and experiment.outside:
+        path = Path(experiment.outside)
+        outside[experiment.takes] = path.name
+        if path.is_file():
+            outside["sha256"] = hashlib.sha256(path.read_bytes()).hexdigest()
     return {
         "format_version": FORMAT_VERSION,
         "experiment": name,
@@ -47,7 +54,8 @@ def _record(name: str, experiment: Experiment) -> dict[str, Any]:
         "seed": lab.seed,
         "stylex_version": __version__,
         "bootstrap_draws": lab.scale.draws,
-        **({experiment.takes: Path(experiment.outside).name} if experiment.takes and experiment.outside else {}),
+        "scored_with": environment("numpy", "scikit-learn", "sacrebleu", "nltk")["versions"],
+        **outside,
         "tables": tables,
         "settings": {section: dataclasses.asdict(getattr(lab.scale, section)) for section in sections},
         **lab.provenance(experiment.jobs()),

@@ -10,7 +10,7 @@ from ..configuration_stylex import StylexConfig
 from ..dataset_scripts import NrcEmolex, OffensiveWords
 from ..training.style_recipe import StyleSource
 from ..training.style_rows import Row, load_rows
-from .lab import Lab
+from .lab import Lab, distinct_name
 
 MARKED = ("marked", "marked_validation")
 TESTS = {"test": "in domain", "ood": "out of domain"}
@@ -24,12 +24,14 @@ def marked_source(style: str, paper_split: bool) -> StyleSource:
 
 def source_rows(lab: Lab, source: StyleSource, split: str, style: str) -> list[Row]:
     """The rows of a source that have a word, with the labels and marks of one style."""
+    corpora = lab.scale.stylex.corpora[style]
+    name = distinct_name(source, [corpora.original, corpora.out_of_domain])
     source = source if split == "train" else dataclasses.replace(source, max_rows=None)
 
     def load() -> list[Row]:
         return [row for row in load_rows(source, split, StylexConfig(styles=[style]).styles, lab.seed) if row.spans]
 
-    return lab.rows(f"{source.name}, {split}, {style}", load)
+    return lab.rows(f"{name}, {split}, {style}", load)
 
 
 def _sample(rows: list[Row], size: int | None) -> list[Row]:

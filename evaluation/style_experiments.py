@@ -1,5 +1,6 @@
 """The experiments on StyLEx's labels and training: Tables 1 and 7, α, the second stage, and one model against eight."""
 
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ from .intervals import Figure, Table, mean, pearson, with_difference, with_mean
 from .lab import Job, Lab
 from .style_data import TESTS, labels_of, style_rows
 from .style_jobs import Plain, stylex_job, swept_job
+
+logger = logging.getLogger(__name__)
 
 _CLASSES = {"f1": "present", "f1_absent": "absent"}
 
@@ -39,6 +42,9 @@ class StyleExperiment(Experiment):
         """People mark a one-sided style from 0 up, so scores below 0, which would only hurt a baseline, count as 0."""
         floor = None if signed or StylexConfig(styles=[style]).styles[0]["bipolar"] else 0
         found = [np.clip(scores, floor, None) for scores in self.lab.result(job)[style][part]["words"]]
+        if np.ptp(np.concatenate(found)) == 0:
+            cause = "" if floor is None else ", once scores below 0 count as 0"
+            logger.warning("%s has no word r for %s: all words score the same%s.", job.name, style, cause)
         gold = [np.array(row.scores[style]) for row in style_rows(self.lab, style, part, paper_split)]
         return self.figure(lambda *sides: pearson(*map(np.concatenate, sides)), found, gold)
 

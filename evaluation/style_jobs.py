@@ -8,11 +8,13 @@ import dataclasses
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..hub.loading import load
+from ..hub.cache import weights_digest
+from ..hub.loading import load, load_parts
 from ..training.style_recipe import StyleRecipe, StyleSource
 from ..training.style_rows import Row
 from ..training.style_scoring import span_scores
@@ -151,7 +153,12 @@ class Shipped(Job):
 
     model: str
 
+    def note_weights(self, lab: Lab) -> None:
+        """As data, so that the lab notices a retrained model."""
+        lab.rows(f"The model {Path(self.model).name}", lambda: [weights_digest(load_parts(self.model)[0]).hex()])
+
     def run(self, lab: Lab) -> Any:
+        self.note_weights(lab)
         explain = _remembering(load(self.model))
         return {style: _explain(lab, explain, style, False, True) for style in lab.scale.stylex.corpora}
 

@@ -29,7 +29,8 @@ def read_record(path: str | Path | None) -> dict[str, Any] | None:
     return record
 
 
-def environment() -> dict[str, Any]:
+def environment(*packages: str) -> dict[str, Any]:
+    """The hardware, and the versions of Python, torch, transformers and these packages."""
     cpu_info = Path("/proc/cpuinfo")
     lines = cpu_info.read_text().splitlines() if cpu_info.exists() else []
     cpu = next((line.split(":")[1].strip() for line in lines if line.startswith("model name")), platform.machine())
@@ -41,6 +42,6 @@ def environment() -> dict[str, Any]:
         },
         "versions": {
             "python": platform.python_version(),
-            **{name: metadata.version(name) for name in ("torch", "transformers")},
+            **{name: metadata.version(name) for name in ("torch", "transformers", *packages)},
         },
     }

@@ -68,9 +68,11 @@ class _TopWords:
 def _in_lexicon(words: Any, lexicon: Any, lengths: np.ndarray) -> np.ndarray:
     if words is None or lexicon is None:
         raise ValueError("lexicon_overlap needs both words and lexicon. Give both or neither.")
+    if hasattr(lexicon, "columns"):
+        raise ValueError("lexicon is a table. Give its column of words.")
     if isinstance(lexicon, Iterable) and not isinstance(lexicon, (str, bytes)):
         lexicon = list(lexicon)
-    entries = {entry.casefold() for entry in as_strings("lexicon", lexicon)}
+    entries = {entry.strip().casefold() for entry in as_strings("lexicon", lexicon)}
     return np.array(
         [
             word.casefold() in entries

@@ -45,7 +45,7 @@ def test_every_experiment_runs_resumes_and_leaves_a_record(run, tmp_path, capsys
     assert records["plausibility"]["tables"]["lexicon overlap"]["anger"]["lookup"]["value"] == 100
     assert records["injection"]["tables"]["BLEU"]["safe rules"]["own"]["value"] == 100
     assert list(records["size"]["tables"]["own"]) == ["4", "8"]
-    assert records["size"]["tables"]["own"]["4"]["CARI"] == records["window"]["tables"]["BLEU"]["2"]["own"]
+    assert list(records["window"]["tables"]["BLEU"]) == ["0", "2"]
     rewrites = [json.loads(path.read_text())["result"] for path in lab.glob("results/rewriter-*")]
     assert {(found["pairs"], len(found["outputs"]["own"])) for found in rewrites} == {(4, 5), (8, 8)}
     assert not [path for path in lab.glob("work/*") if path.is_dir()]
@@ -73,7 +73,7 @@ def test_every_experiment_runs_resumes_and_leaves_a_record(run, tmp_path, capsys
     assert "short.json does not hold all" in refusal(capsys, run, "study", "--answers", tmp_path / "answers")
 
 
-def test_someone_elses_explanations_are_scored(run, tmp_path, capsys):
+def test_someone_elses_explanations_are_scored(run, data_dir, tmp_path, capsys, caplog):
     texts, mine = tmp_path / "texts.jsonl", tmp_path / "mine.jsonl"
     run("plausibility", "--texts", texts)
     lines = []
@@ -85,15 +85,24 @@ def test_someone_elses_explanations_are_scored(run, tmp_path, capsys):
     table = run("plausibility", "--explanations", mine, record="plausibility-mine")["word r"]
     assert list(table) == ["anger", "mean"]
     assert (table["anger"]["yours"]["value"], table["anger"]["yours − lookup"]["value"]) == (-1, -2)
-    mine.write_text("\n".join(lines[1:]))
-    assert "lacks the text" in refusal(capsys, run, "plausibility", "--explanations", mine)
+    assert "lexicon overlap" in run("plausibility", "--explanations", mine, record="plausibility-mine")
+    (data_dir / "nrc_emolex/nrc_en.json").unlink()
+    assert list(run("plausibility", "--explanations", mine, record="plausibility-mine")) == ["word r", "ranking"]
+    assert "word list is left out for anger" in caplog.text
+    for first in ([], [json.dumps(json.loads(lines[0]) | {"words": None})]):
+        mine.write_text("\n".join(first + lines[1:]))
+        assert "lacks the text" in refusal(capsys, run, "plausibility", "--explanations", mine)
 
 
-def test_someone_elses_rewrites_are_scored(run, write_csv, capsys):
+def test_someone_elses_rewrites_are_scored(run, write_csv, capsys, caplog):
     rows = [(f"Please send {n} before noon.", f"pls send {n} b4 noon") for n in range(10, 18)]
     mine = write_csv("mine.csv", [("Rewrite", "Text"), *reversed(rows)], delimiter=";")
     table = run("injection", "--rewrites", mine, record="injection-mine")["BLEU"]
     assert table["yours"]["own"]["value"] == 100 > table["no edit"]["own"]["value"]
+    write_csv("mine.csv", [("rewrite", "text"), *rows, ("", rows[0][1])])
+    run("injection", "--rewrites", mine)
+    assert "an empty rewrite for 1 of" in caplog.text
+    assert "different rewrites for 1 of" in caplog.text
     write_csv("mine.csv", [("rewrite", "text"), *rows[2:]])
     assert "lacks 2 of the texts" in refusal(capsys, run, "injection", "--rewrites", mine)
 

@@ -2,6 +2,7 @@ import itertools
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import pearsonr
 from sklearn.metrics import average_precision_score, f1_score
@@ -18,7 +19,7 @@ def compute():
 
 def test_a_case_worked_out_on_paper(compute):
     # Covariance 1.6 over sqrt(6.8 * 1.2). The marked words rank first and third. k = round(0.75) finds one of the two.
-    result = compute(**GOOD, words=[["Vile", "a", "b"], ["c", "grim"]], lexicon={"vile", "grim"})
+    result = compute(**GOOD, words=[["Vile", "a", "b"], ["c", "grim"]], lexicon={"vile\n", "grim"})
     assert result == pytest.approx(
         {"pearson": 1.6 / 8.16**0.5, "average_precision": (1 + 2 / 3) / 2, "top_k_f1": 2 / 3, "lexicon_overlap": 0.5}
     )
@@ -67,6 +68,7 @@ def test_a_tie_at_the_cut_gives_the_mean_over_every_way_to_break_it(compute):
         ({"k": 0.3}, "k must be a whole number"),
         ({"lexicon": ["a"]}, "needs both words and lexicon"),
         ({"words": [list("abc"), list("de")], "lexicon": "words.txt"}, "lexicon must be a list, not str"),
+        ({"words": [list("abc"), list("de")], "lexicon": pd.DataFrame({"word": ["a"]})}, "lexicon is a table"),
         ({"words": [list("abc"), list("de")], "lexicon": set()}, "lexicon is empty"),
         ({"words": [list("abc"), ["d"]], "lexicon": ["a"]}, "words[1] has length 1, but predictions[1]"),
     ],
