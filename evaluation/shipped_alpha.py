@@ -24,7 +24,8 @@ from ..training.style_trainer import explain_rows
 from .intervals import Figure, bootstrap, mean, pearson, to_json
 
 _LABELLED = {"politeness": "stanford_politeness", "sentiment": "sst", "offensiveness": "offenseval"}
-_LABELLED |= dict.fromkeys(EMOTIONS, "semeval_ec")
+_LABELLED |= dict.fromkeys(EMOTIONS, "goemotions")  # E-c may choose a shipped model's thresholds, and nothing else.
+_CONFIGS = {"goemotions": "broad"}
 _MARKED = "hummingbird"
 _DRAWS = 500
 
@@ -64,8 +65,9 @@ def compare(models: Sequence[str]) -> dict[str, Any]:
     table, training = {}, {}
     for alpha, (model, record) in _by_alpha(models).items():
         explain = load(model)
+        styles = explain.model.config.styles
         rows = {
-            corpus: load_rows(StyleSource(corpus=corpus), "validation", explain.model.config.styles)
+            corpus: load_rows(StyleSource(corpus=corpus, config=_CONFIGS.get(corpus)), "validation", styles)
             for corpus in dict.fromkeys([_MARKED, *_LABELLED.values()])
         }
         table[alpha] = _figures(explain_rows(explain.model, explain.tokenizer, rows))

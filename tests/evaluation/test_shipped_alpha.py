@@ -31,7 +31,7 @@ def trained(make_stylex, tmp_path):
 
 def test_models_are_compared_with_the_first_on_validation_rows(trained, data_dir, monkeypatch):
     def rows(source, split, styles):
-        assert split == "validation"
+        assert split == "validation" and source.corpus != "semeval_ec"
         return load_rows(StyleSource(corpus="hummingbird"), "train", styles)
 
     monkeypatch.setattr(shipped_alpha, "load_rows", rows)
