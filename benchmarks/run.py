@@ -22,6 +22,10 @@ _MARK = "<!-- benchmarks/run.py writes all below. -->"
 _PARTS = ("files", "explain", "rewrite", "length")
 
 
+def _machine(found: dict[str, Any]) -> str:
+    return f"{found['hardware']['cores']} cores of an {found['hardware']['cpu']}"
+
+
 def _speed_table(found: dict[str, Any], baseline: float, key: str, column: str) -> str:
     table = {
         name: {
@@ -31,8 +35,7 @@ def _speed_table(found: dict[str, Any], baseline: float, key: str, column: str) 
         }
         for name, speed in found["per_second"].items()
     }
-    machine = f"{found['hardware']['cores']} cores of an {found['hardware']['cpu']}"
-    return f"On {found['texts']:,} texts, on {machine}.\n\n{table_text(table)}"
+    return f"On {found['texts']:,} texts, on {_machine(found)}.\n\n{table_text(table)}"
 
 
 def _page(record: dict[str, Any]) -> str:
@@ -51,8 +54,8 @@ def _page(record: dict[str, Any]) -> str:
             explain, explain["per_second"][STOCK], "same_labels_percent", "Labels as on torch, %"
         ),
         "Rewriting": _speed_table(rewrite, best_stock, "bleu", "BLEU"),
-        "Files": table_text(runs),
-        "One long text": table_text(lengths, "Characters"),
+        "Files": f"On {_machine(record['files'])}.\n\n{table_text(runs)}",
+        "One long text": f"On {_machine(record['length'])}.\n\n{table_text(lengths, 'Characters')}",
     }
     return "".join(f"\n\n## {title}\n\n{text}" for title, text in sections.items()) + "\n"
 
