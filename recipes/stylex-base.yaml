@@ -7,7 +7,7 @@ revision: fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b
 model_options: {attention_probs_dropout_prob: 0.0}  # It slows a CPU down, and hidden dropout stays.
 lora: {r: 32, lora_alpha: 64}
 styles: [politeness, sentiment, offensiveness, anger, disgust, fear, joy, sadness]
-word_loss_weight: 10
+word_loss_weight: 10  # 3 and 0.8 are no better on validation rows: see docs/stylex-paper.md.
 pseudo_word_weight: 0.3
 pseudo_label_weight: 0.1
 max_false_alarms: 0.1  # Many of the calm validation texts were written to mislead.
