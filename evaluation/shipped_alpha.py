@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import f1_score, roc_auc_score
 
-from ..cli.errors import user_errors
 from ..dataset_scripts.semeval_ec import EMOTIONS
 from ..hub.export import RECORD_NAME
 from ..hub.loading import load, load_records
@@ -92,5 +91,7 @@ def compare(models: Sequence[str]) -> dict[str, Any]:
 if __name__ == "__main__":
     if len(sys.argv) < 4 or not sys.argv[1].endswith(".json"):
         raise SystemExit(__doc__)
-    with user_errors(extra="eval"):
+    try:
         write_json(Path(sys.argv[1]), compare(sys.argv[2:]), indent=1)
+    except (OSError, ValueError) as error:
+        raise SystemExit(str(error)) from error
